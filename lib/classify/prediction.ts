@@ -1,0 +1,38 @@
+export interface Evidence {
+  /** For evidence that columns give together, their names joined by " × ". */
+  column: string;
+  /** The cell, or the word. */
+  value: string;
+  /** Log-odds for the label (positive) or for `versus` (negative). */
+  weight: number;
+}
+
+/** `base + Σ weight + rest` is the log-odds of the label against `versus`. */
+export interface Explanation {
+  versus: string;
+  base: number;
+  /** The evidence too weak to list. */
+  rest: number;
+  evidence: Evidence[];
+  /** Textbook variants only: log P(class) P(row | class), or null for a class that is ruled out. */
+  logJoint?: Record<string, number | null>;
+}
+
+export interface Prediction {
+  label: string;
+  probability: number;
+  probabilities: Record<string, number>;
+  abstain: boolean;
+  missing?: string[];
+  ignored?: { column: string; reason: string }[];
+  explanation?: Explanation;
+}
+
+/** A batch's answers with no object a row. */
+export interface Scores {
+  /** Row by row, one for each class. */
+  probabilities: Float64Array;
+  /** Indexes into the classes. */
+  labels: Int32Array;
+  abstain: Uint8Array;
+}

@@ -1,0 +1,27 @@
+const INVISIBLE = /[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g;
+const PLAIN_ASCII = /^[!-~]+(?: [!-~]+)*$/;
+
+/** A value as it is shown: trimmed, in one Unicode form, with each run of spaces as one. */
+export function tidy(text: string): string {
+  if (PLAIN_ASCII.test(text)) return text;
+  return text.replace(INVISIBLE, "").normalize("NFC").replace(/\s+/g, " ").trim();
+}
+
+/** The form in which text is compared: no case, no compatibility variants, and İ I ı i as one letter. */
+export function fold(text: string): string {
+  if (PLAIN_ASCII.test(text)) return text.toLowerCase();
+  // The round trip through upper case unites ß with ss and ı with i.
+  return text
+    .replace(INVISIBLE, "")
+    .normalize("NFKD")
+    .toLowerCase()
+    .toUpperCase()
+    .toLowerCase()
+    .replaceAll("i\u0307", "i")
+    .replaceAll("ς", "σ");
+}
+
+/** Two column names are the same column when their keys are equal. */
+export function columnKey(name: string): string {
+  return fold(tidy(name));
+}
