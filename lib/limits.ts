@@ -8,6 +8,8 @@ export const LIMITS = {
   classes: 2_000,
   jsonDepth: 32,
   instancesPerRequest: 10_000,
+  /** Rows times distinct fields, in one request or one call of the library. */
+  cellsAtOnce: 20_000_000,
   /** Lambda's synchronous payload, in either direction. */
   payloadBytes: 6 * MIB,
 } as const;

@@ -1,0 +1,137 @@
+import { BayesError, quote } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import { BatchBuilder } from "./batch-builder.ts";
+import { columnKey } from "./fold.ts";
+import type { RowBatch } from "./row-batch.ts";
+
+/**
+ * Objects as rows. The columns are their keys, in the order first seen; `lines` defaults to 1, 2, 3…
+ * The fields of a nested object are columns of their own, named `outer.inner`, and a list is its items as words.
+ * An error's place holds the row's line and no file.
+ */
+export function recordsToBatch(records: readonly object[], lines?: ArrayLike<number>): RowBatch {
+  const numbers = new Uint32Array(records.length);
+  const layout = new Layout();
+  // Cells wait here as (row, column) and text, because the batch's width is known only at the end.
+  const places: number[] = [];
+  const texts: string[] = [];
+  const filledBy: number[] = [];
+  let row = 0;
+
+  function addFields(record: object, fields: Fields, depth: number): void {
+    checkDepth(depth, numbers[row]);
+    const keys = Object.keys(record);
+    for (let position = 0; position < keys.length; position++) {
+      const value = (record as Record<string, unknown>)[keys[position]];
+      const field = fields.at(position, keys[position]);
+      if (isRecord(value)) {
+        field.nested ??= new Fields(`${field.name}.`);
+        addFields(value, field.nested, depth + 1);
+        continue;
+      }
+      if (field.column < 0) field.column = layout.columnOf(field.name, numbers[row]);
+      const text = typeof value === "string" ? value : valueText(value, numbers[row], depth);
+      if (text === "") continue;
+      if (filledBy[field.column] === row) throw repeatedField(field.name, numbers[row]);
+      filledBy[field.column] = row;
+      places.push(row, field.column);
+      texts.push(text);
+    }
+  }
+
+  const fields = new Fields("");
+  for (; row < records.length; row++) {
+    numbers[row] = lines ? lines[row] : row + 1;
+    addFields(records[row], fields, 1);
+  }
+  if (records.length * layout.names.length > LIMITS.cellsAtOnce) {
+    const message = `${records.length} rows with ${layout.names.length} different fields between them are too many at once. Send fewer rows, or only the model's columns.`;
+    throw new BayesError("limit_exceeded", message);
+  }
+  const builder = new BatchBuilder(layout.names, records.length);
+  for (let cell = 0; cell < texts.length; cell++)
+    builder.set(places[2 * cell], places[2 * cell + 1], texts[cell]);
+  return builder.finish(numbers);
+}
+
+const utf8 = new TextDecoder();
+
+/** Any value as a cell. A date is written in ISO 8601, without the time when that is midnight. */
+export function valueText(value: unknown, line?: number, depth = 1): string {
+  if (typeof value === "number") return Number.isFinite(value) ? `${value}` : "";
+  if (value === null || value === undefined) return "";
+  if (typeof value !== "object") return String(value);
+  if (value instanceof Date) {
+    return Number.isNaN(value.getTime())
+      ? ""
+      : value.toISOString().replace(/T00:00:00\.000Z$|\.000(?=Z$)/, "");
+  }
+  if (value instanceof Uint8Array) return utf8.decode(value);
+  checkDepth(depth + 1, line);
+  return Object.values(value)
+    .map((item) => valueText(item, line, depth + 1))
+    .join(" ");
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  if (typeof value !== "object" || value === null) return false;
+  return !(Array.isArray(value) || value instanceof Date || ArrayBuffer.isView(value));
+}
+
+function checkDepth(depth: number, line: number | undefined): void {
+  if (depth <= LIMITS.jsonDepth) return;
+  const message = `values are nested more than ${LIMITS.jsonDepth} deep. Flatten them.`;
+  throw new BayesError("limit_exceeded", message, { line });
+}
+
+function repeatedField(name: string, line: number): BayesError {
+  const message = `two fields are named ${quote(name)}, letter case and spaces aside. Keep one.`;
+  return new BayesError("invalid_request", message, { line });
+}
+
+interface Field {
+  key: string;
+  name: string;
+  /** -1 until the field has held a cell. */
+  column: number;
+  nested?: Fields;
+}
+
+/** The keys met at one level of nesting. Most records repeat the keys of the one before, in order. */
+class Fields {
+  readonly #prefix: string;
+  readonly #byKey = new Map<string, Field>();
+  readonly #recent: Field[] = [];
+
+  constructor(prefix: string) {
+    this.#prefix = prefix;
+  }
+
+  at(position: number, key: string): Field {
+    if (position < this.#recent.length && this.#recent[position].key === key) return this.#recent[position];
+    let field = this.#byKey.get(key);
+    if (field === undefined) {
+      field = { key, name: this.#prefix + key, column: -1, nested: undefined };
+      this.#byKey.set(key, field);
+    }
+    this.#recent[position] = field;
+    return field;
+  }
+}
+
+class Layout {
+  readonly names: string[] = [];
+  readonly #byKey = new Map<string, number>();
+
+  columnOf(name: string, line: number): number {
+    const key = columnKey(name);
+    const known = this.#byKey.get(key);
+    if (known !== undefined) return known;
+    if (this.names.length === LIMITS.columns) {
+      const message = `there are more than ${LIMITS.columns} different fields. Leave some out.`;
+      throw new BayesError("limit_exceeded", message, { line });
+    }
+    this.#byKey.set(key, this.names.length);
+    return this.names.push(name) - 1;
+  }
+}
