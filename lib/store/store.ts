@@ -48,3 +48,8 @@ export type UploadSigner = (key: string, maxBytes: number) => Promise<UploadForm
 export interface Queue {
   send(body: string, options?: { delaySeconds?: number }): Promise<void>;
 }
+
+/** The order of a listing. S3's own is by UTF-8 bytes, which differs beyond the basic plane. */
+export function byKey(a: ObjectInfo, b: ObjectInfo): number {
+  return a.key < b.key ? -1 : Number(a.key > b.key);
+}

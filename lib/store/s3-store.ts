@@ -1,0 +1,180 @@
+import { Readable } from "node:stream";
+import {
+  DeleteObjectCommand,
+  DeleteObjectsCommand,
+  GetObjectCommand,
+  type GetObjectCommandOutput,
+  ListObjectsV2Command,
+  PutObjectCommand,
+  type S3Client,
+  type S3ServiceException,
+} from "@aws-sdk/client-s3";
+import { createS3Client } from "./s3-client.ts";
+import {
+  byKey,
+  type Condition,
+  type ObjectInfo,
+  PreconditionFailed,
+  type Store,
+  type StoredObject,
+} from "./store.ts";
+
+const KEYS_PER_DELETE = 1_000;
+/** How often in a row a body may break without bringing a byte. */
+const FRUITLESS_READS = 3;
+/** S3 takes 10,000 parts, so this allows 78 GiB. */
+const PART_BYTES = 8 * 2 ** 20;
+
+/** Tags are given and taken without their quotes, as in S3's events. */
+export class S3Store implements Store {
+  readonly #bucket: string;
+  readonly #client: S3Client;
+
+  constructor(bucket: string, client: S3Client = createS3Client()) {
+    this.#bucket = bucket;
+    this.#client = client;
+  }
+
+  async get(key: string, { signal }: { signal?: AbortSignal } = {}): Promise<StoredObject | undefined> {
+    for (;;) {
+      try {
+        const reply = await this.#open(key, signal);
+        const chunks: Uint8Array[] = [];
+        for await (const chunk of this.#body(key, reply, signal)) chunks.push(chunk);
+        return { bytes: Buffer.concat(chunks), etag: unquoted(reply.ETag) };
+      } catch (error) {
+        if (await this.#meansAbsent(error, key, signal)) return undefined;
+        // The object was replaced while a broken body was being resumed: read the new one.
+        if (statusOf(error) !== 412) throw error;
+      }
+    }
+  }
+
+  async *stream(key: string, { ifMatch, signal }: { ifMatch: string; signal?: AbortSignal }) {
+    try {
+      yield* this.#body(key, await this.#open(key, signal, { IfMatch: quoted(ifMatch) }), signal);
+    } catch (error) {
+      const changed = statusOf(error) === 412 || (await this.#meansAbsent(error, key, signal));
+      throw changed ? new PreconditionFailed(key, { cause: error }) : error;
+    }
+  }
+
+  async put(key: string, body: Uint8Array | string, condition?: Condition): Promise<string> {
+    const guard =
+      condition && ("ifMatch" in condition ? { IfMatch: quoted(condition.ifMatch) } : { IfNoneMatch: "*" });
+    try {
+      const command = new PutObjectCommand({ Bucket: this.#bucket, Key: key, Body: body, ...guard });
+      return unquoted((await this.#client.send(command)).ETag);
+    } catch (error) {
+      // 409 is a race with another write; If-Match on a key that is gone is a 404.
+      const refused = statusOf(error) === 412 || statusOf(error) === 409 || isNoSuchKey(error);
+      throw condition && refused ? new PreconditionFailed(key, { cause: error }) : error;
+    }
+  }
+
+  async putStream(key: string, body: AsyncIterable<Uint8Array>): Promise<void> {
+    const { Upload } = await import("@aws-sdk/lib-storage");
+    const Body = Readable.from(body, { objectMode: false });
+    const params = { Bucket: this.#bucket, Key: key, Body };
+    try {
+      await new Upload({ client: this.#client, params, partSize: PART_BYTES }).done();
+    } finally {
+      Body.destroy();
+    }
+  }
+
+  async delete(keys: readonly string[]): Promise<void> {
+    const Bucket = this.#bucket;
+    // A batch is XML, which cannot carry every character that a key can.
+    const fitsXml = (key: string) => !/\p{Cc}/u.test(key);
+    for (const Key of keys.filter((key) => !fitsXml(key))) {
+      await this.#client.send(new DeleteObjectCommand({ Bucket, Key }));
+    }
+    const objects = keys.filter(fitsXml).map((Key) => ({ Key }));
+    while (objects.length > 0) {
+      const Delete = { Objects: objects.splice(0, KEYS_PER_DELETE), Quiet: true };
+      // A key that could not be deleted is reported inside a 200.
+      const failure = (await this.#client.send(new DeleteObjectsCommand({ Bucket, Delete }))).Errors?.[0];
+      if (failure) throw new Error(`Could not delete ${failure.Key}: ${failure.Code}`);
+    }
+  }
+
+  async list(prefix: string): Promise<ObjectInfo[]> {
+    const objects: ObjectInfo[] = [];
+    for await (const page of this.#pages(prefix)) objects.push(...page.objects);
+    return objects.sort(byKey);
+  }
+
+  async folders(prefix: string): Promise<string[]> {
+    const folders: string[] = [];
+    for await (const page of this.#pages(prefix, { Delimiter: "/" })) folders.push(...page.prefixes);
+    return folders.map((folder) => folder.slice(prefix.length, -1)).sort();
+  }
+
+  #open(key: string, abortSignal?: AbortSignal, options: { IfMatch?: string; Range?: string } = {}) {
+    return this.#client.send(new GetObjectCommand({ Bucket: this.#bucket, Key: key, ...options }), {
+      abortSignal,
+    });
+  }
+
+  /** The SDK never retries a body that stalls or is cut, so this takes it up where it broke. */
+  async *#body(key: string, first: GetObjectCommandOutput, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
+    let reply = first;
+    let offset = 0;
+    let fruitless = 0;
+    for (;;) {
+      try {
+        // Leaving this loop early destroys the body, which frees its socket.
+        for await (const chunk of reply.Body as AsyncIterable<Uint8Array>) {
+          offset += chunk.length;
+          fruitless = 0;
+          yield chunk;
+        }
+        return;
+      } catch (error) {
+        signal?.throwIfAborted();
+        if (offset === first.ContentLength) return;
+        if (++fruitless === FRUITLESS_READS) throw error;
+      }
+      reply = await this.#open(key, signal, { IfMatch: first.ETag, Range: `bytes=${offset}-` });
+    }
+  }
+
+  /** S3 may answer 403 for a missing key to a role that can list only a prefix; a listing tells which it is. */
+  async #meansAbsent(error: unknown, key: string, signal?: AbortSignal): Promise<boolean> {
+    if (statusOf(error) !== 403) return isNoSuchKey(error);
+    const { value: page } = await this.#pages(key, { MaxKeys: 1 }, signal).next();
+    return page?.objects[0]?.key !== key;
+  }
+
+  async *#pages(
+    Prefix: string,
+    options: { Delimiter?: string; MaxKeys?: number } = {},
+    abortSignal?: AbortSignal,
+  ) {
+    const request = { Bucket: this.#bucket, Prefix, EncodingType: "url", ...options } as const;
+    let ContinuationToken: string | undefined;
+    do {
+      const page = await this.#client.send(new ListObjectsV2Command({ ...request, ContinuationToken }), {
+        abortSignal,
+      });
+      const decode = (name = "") =>
+        page.EncodingType ? decodeURIComponent(name.replaceAll("+", " ")) : name;
+      yield {
+        objects: (page.Contents ?? []).map(({ Key, Size = 0, ETag }) => ({
+          key: decode(Key),
+          size: Size,
+          etag: unquoted(ETag),
+        })),
+        prefixes: (page.CommonPrefixes ?? []).map((folder) => decode(folder.Prefix)),
+      };
+      ContinuationToken = page.NextContinuationToken;
+    } while (ContinuationToken);
+  }
+}
+
+const quoted = (etag: string) => `"${etag}"`;
+const unquoted = (etag = "") => etag.replaceAll('"', "");
+const statusOf = (error: unknown) => (error as Partial<S3ServiceException>).$metadata?.httpStatusCode;
+/** By name, since a missing bucket is a 404 too and must not pass for an empty one. */
+const isNoSuchKey = (error: unknown) => (error as Error).name === "NoSuchKey";
