@@ -4,7 +4,9 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  realpathSync,
   renameSync,
+  rmdirSync,
   rmSync,
   statSync,
 } from "node:fs";
@@ -84,10 +86,13 @@ export class FolderStore implements Store {
   }
 
   async delete(keys: readonly string[]): Promise<void> {
-    const paths = keys.map((key) => this.#pathOf(key)).filter((path) => statOf(path)?.isFile());
-    if (paths.length === 0) return;
+    const present = keys.filter((key) => statOf(this.#pathOf(key))?.isFile());
+    if (present.length === 0) return;
     await withLock(await this.#scratchPath("lock"), () => {
-      for (const path of paths) rmSync(path, { force: true });
+      for (const key of present) {
+        rmSync(this.#pathOf(key), { force: true });
+        this.#removeEmptyFolders(key);
+      }
     });
   }
 
@@ -134,17 +139,17 @@ export class FolderStore implements Store {
     above: string[] = [],
   ): Generator<{ key: string; path: string; stats: BigIntStats }> {
     const folder = prefix.slice(0, prefix.lastIndexOf("/") + 1);
-    for (const name of this.#namesIn(folder)) {
+    const names = this.#namesIn(folder);
+    const real = unlessAbsent(() => realpathSync.native(join(this.directory, folder)));
+    // A link may lead back to a folder above it.
+    if (real === undefined || above.includes(real)) return;
+    for (const name of names) {
       const key = folder + name;
       if (!key.startsWith(prefix)) continue;
       const path = join(this.directory, key);
       const stats = statOf(path);
       if (stats?.isFile()) yield { key, path, stats };
-      else if (stats?.isDirectory()) {
-        // A link may lead back to a folder above it.
-        const identity = `${stats.dev} ${stats.ino}`;
-        if (!above.includes(identity)) yield* this.#files(`${key}/`, [...above, identity]);
-      }
+      else if (stats?.isDirectory()) yield* this.#files(`${key}/`, [...above, real]);
     }
   }
 
@@ -152,6 +157,17 @@ export class FolderStore implements Store {
     if (folder === "")
       return unlessAbsent(() => readdirSync(this.directory).filter((name) => name !== SCRATCH)) ?? [];
     return unlessAbsent(() => readdirSync(this.#pathOf(folder.slice(0, -1)))) ?? [];
+  }
+
+  /** The top two levels, such as `datasets/<model>/`, stay: people drop files there. */
+  #removeEmptyFolders(key: string): void {
+    try {
+      for (const parts = key.split("/").slice(0, -1); parts.length > 2; parts.pop()) {
+        rmdirSync(join(this.directory, ...parts));
+      }
+    } catch {
+      // This folder still holds something, and so do those above it.
+    }
   }
 
   #pathOf(key: string): string {

@@ -62,8 +62,10 @@ export class S3Store implements Store {
   async put(key: string, body: Uint8Array | string, condition?: Condition): Promise<string> {
     const guard =
       condition && ("ifMatch" in condition ? { IfMatch: quoted(condition.ifMatch) } : { IfNoneMatch: "*" });
+    // The SDK takes an empty string for a stream of unknown length, and prints a warning.
+    const Body = typeof body === "string" ? Buffer.from(body) : body;
     try {
-      const command = new PutObjectCommand({ Bucket: this.#bucket, Key: key, Body: body, ...guard });
+      const command = new PutObjectCommand({ Bucket: this.#bucket, Key: key, Body, ...guard });
       return unquoted((await this.#client.send(command)).ETag);
     } catch (error) {
       // 409 is a race with another write; If-Match on a key that is gone is a 404.

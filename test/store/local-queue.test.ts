@@ -1,0 +1,67 @@
+import { afterEach, beforeEach, expect, it, vi } from "vitest";
+import { LocalQueue } from "../../lib/store/local-queue.ts";
+
+beforeEach(() => vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] }));
+afterEach(() => vi.useRealTimers());
+
+function recording(fails = (_record) => false, options = {}) {
+  const batches: string[][] = [];
+  const queue = new LocalQueue(async ({ Records }) => {
+    batches.push(Records.map((record) => record.body));
+    return {
+      batchItemFailures: Records.filter(fails).map((record) => ({ itemIdentifier: record.messageId })),
+    };
+  }, options);
+  return { queue, batches };
+}
+
+it("delivers a burst as one batch, and a delayed message when it is due", async () => {
+  const { queue, batches } = recording();
+  await queue.send("later", { delaySeconds: 60 });
+  for (const body of ["a", "b"]) await queue.send(body);
+  const idle = queue.idle().then(() => [...batches]);
+  await vi.waitFor(() => expect(batches).toEqual([["a", "b"]]));
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(await idle).toEqual([["a", "b"], ["later"]]);
+});
+
+it("retries only the messages that failed", async () => {
+  vi.useRealTimers();
+  const failsOnce = (record) => record.body === "b" && record.attributes.ApproximateReceiveCount === "1";
+  const { queue, batches } = recording(failsOnce, { retrySeconds: 0 });
+  for (const body of ["a", "b"]) await queue.send(body);
+  await queue.idle();
+  expect(batches.flat()).toEqual(["a", "b", "b"]);
+});
+
+it("gives up after five throws, and says so", async () => {
+  vi.useRealTimers();
+  const error = new Error("down");
+  const onDeadLetter = vi.fn();
+  const { queue, batches } = recording(
+    () => {
+      throw error;
+    },
+    { retrySeconds: 0, onDeadLetter },
+  );
+  await queue.send("a");
+  await queue.idle();
+  expect(batches).toHaveLength(5);
+  expect(onDeadLetter.mock.calls).toEqual([["a", error]]);
+});
+
+it("finishes the batch in hand on closing, and drops the rest", async () => {
+  const work = Promise.withResolvers();
+  const deliver = vi.fn(() => work.promise);
+  const queue = new LocalQueue(deliver);
+  await queue.send("a");
+  await vi.waitFor(() => expect(deliver).toHaveBeenCalled());
+  await queue.send("b");
+  const closed = vi.fn();
+  const closing = queue.close().then(closed);
+  await vi.advanceTimersByTimeAsync(1_000);
+  expect(closed).not.toHaveBeenCalled();
+  work.resolve({ batchItemFailures: [] });
+  await Promise.all([closing, queue.idle()]);
+  expect(deliver).toHaveBeenCalledOnce();
+});
