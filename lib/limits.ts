@@ -1,4 +1,4 @@
-const MIB = 2 ** 20;
+export const MIB = 2 ** 20;
 
 /** Input past any of these is refused with `limit_exceeded`. */
 export const LIMITS = {
@@ -7,6 +7,15 @@ export const LIMITS = {
   columns: 10_000,
   classes: 2_000,
   jsonDepth: 32,
+  /** How many times its own size a gzip file may unpack to, once past `gzipFreeBytes`. */
+  gzipExpansion: 500,
+  gzipFreeBytes: 64 * MIB,
+  /** Parquet and xlsx have their index at the end, so a whole file is held in memory. */
+  parquetBytes: 512 * MIB,
+  parquetGroupBytes: 512 * MIB,
+  parquetGroupCells: 50_000_000,
+  xlsxBytes: 256 * MIB,
+  xlsxCells: 10_000_000,
   instancesPerRequest: 10_000,
   /** Rows times distinct fields, in one request or one call of the library. */
   cellsAtOnce: 20_000_000,

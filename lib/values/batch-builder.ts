@@ -20,12 +20,7 @@ export class BatchBuilder {
 
   set(row: number, column: number, text: string): void {
     const start = this.#used;
-    if (start + 3 * text.length > this.#bytes.length) {
-      const larger = new Uint8Array(2 * start + 3 * text.length);
-      larger.set(this.#bytes.subarray(0, start));
-      this.#bytes = larger;
-    }
-    const bytes = this.#bytes;
+    const bytes = this.#room(3 * text.length);
     let length = 0;
     if (text.length < SHORT_TEXT) {
       for (; length < text.length; length++) {
@@ -35,12 +30,56 @@ export class BatchBuilder {
       }
     }
     if (length < text.length) length = encoder.encodeInto(text, bytes.subarray(start)).written;
+    this.#close(row, column, start + length);
+  }
+
+  /** Writes what `String(value)` would, with no string made for a short decimal. NaN and infinities are empty. */
+  setNumber(row: number, column: number, value: number): void {
+    const size = Math.abs(value);
+    const millionths = Math.round(size * 1e6);
+    if (!(size < 1e9 && millionths / 1e6 === size)) {
+      this.set(row, column, Number.isFinite(value) ? `${value}` : "");
+      return;
+    }
+    const bytes = this.#room(20);
+    let end = this.#used;
+    if (value < 0) bytes[end++] = 0x2d;
+    const whole = size | 0;
+    for (let power = 1; power === 1 || power <= whole; power *= 10) end++;
+    for (let at = end - 1, rest = whole; at === end - 1 || rest > 0; rest = (rest / 10) | 0) {
+      bytes[at--] = 0x30 + (rest % 10);
+    }
+    let fraction = (millionths - whole * 1e6) | 0;
+    if (fraction > 0) bytes[end++] = 0x2e;
+    for (; fraction > 0; fraction = (fraction % 100_000) * 10)
+      bytes[end++] = 0x30 + ((fraction / 100_000) | 0);
+    this.#close(row, column, end);
+  }
+
+  get byteLength(): number {
+    return this.#used;
+  }
+
+  #room(length: number): Uint8Array {
+    this.#bytes = withRoom(this.#bytes, this.#used, length);
+    return this.#bytes;
+  }
+
+  #close(row: number, column: number, end: number): void {
     const at = 2 * (row * this.#columns.length + column);
-    this.#bounds[at] = start;
-    this.#bounds[at + 1] = this.#used = start + length;
+    this.#bounds[at] = this.#used;
+    this.#bounds[at + 1] = this.#used = end;
   }
 
   finish(lines: Uint32Array): RowBatch {
     return { columns: this.#columns, rows: lines.length, bytes: this.#bytes, bounds: this.#bounds, lines };
   }
+}
+
+/** `bytes` if `length` more fit after the first `used`, or else a larger copy. */
+export function withRoom<Bytes extends Uint8Array>(bytes: Bytes, used: number, length: number) {
+  if (used + length <= bytes.length) return bytes;
+  const larger = new Uint8Array(Math.max(used + length, 2 * bytes.length));
+  larger.set(bytes.subarray(0, used));
+  return larger;
 }

@@ -11,7 +11,7 @@ import type { RowBatch } from "./row-batch.ts";
  */
 export function recordsToBatch(records: readonly object[], lines?: ArrayLike<number>): RowBatch {
   const numbers = new Uint32Array(records.length);
-  const layout = new Layout();
+  const layout = new FieldColumns();
   // Cells wait here as (row, column) and text, because the batch's width is known only at the end.
   const places: number[] = [];
   const texts: string[] = [];
@@ -43,14 +43,15 @@ export function recordsToBatch(records: readonly object[], lines?: ArrayLike<num
   for (; row < records.length; row++) {
     numbers[row] = lines ? lines[row] : row + 1;
     addFields(records[row], fields, 1);
+    layout.endRecord();
   }
   if (records.length * layout.names.length > LIMITS.cellsAtOnce) {
     const message = `${records.length} rows with ${layout.names.length} different fields between them are too many at once. Send fewer rows, or only the model's columns.`;
     throw new BayesError("limit_exceeded", message);
   }
-  const builder = new BatchBuilder(layout.names, records.length);
+  const builder = new BatchBuilder(layout.ordered(), records.length);
   for (let cell = 0; cell < texts.length; cell++)
-    builder.set(places[2 * cell], places[2 * cell + 1], texts[cell]);
+    builder.set(places[2 * cell], layout.placeOf(places[2 * cell + 1]), texts[cell]);
   return builder.finish(numbers);
 }
 
@@ -78,13 +79,13 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return !(Array.isArray(value) || value instanceof Date || ArrayBuffer.isView(value));
 }
 
-function checkDepth(depth: number, line: number | undefined): void {
+export function checkDepth(depth: number, line: number | undefined): void {
   if (depth <= LIMITS.jsonDepth) return;
   const message = `values are nested more than ${LIMITS.jsonDepth} deep. Flatten them.`;
   throw new BayesError("limit_exceeded", message, { line });
 }
 
-function repeatedField(name: string, line: number): BayesError {
+export function repeatedField(name: string, line: number): BayesError {
   const message = `two fields are named ${quote(name)}, letter case and spaces aside. Keep one.`;
   return new BayesError("invalid_request", message, { line });
 }
@@ -119,9 +120,26 @@ class Fields {
   }
 }
 
-class Layout {
+/** Numbers fields as they are first seen. The first record's last field stays last: it is the default label. */
+export class FieldColumns {
   readonly names: string[] = [];
   readonly #byKey = new Map<string, number>();
+  #last = -1;
+
+  endRecord(): void {
+    if (this.#last < 0) this.#last = this.names.length - 1;
+  }
+
+  /** Where a column stands in the batch. */
+  placeOf(column: number): number {
+    if (this.#last < 0 || column < this.#last) return column;
+    return column === this.#last ? this.names.length - 1 : column - 1;
+  }
+
+  ordered(): string[] {
+    const names = [...this.names];
+    return this.#last < 0 ? names : names.concat(names.splice(this.#last, 1));
+  }
 
   columnOf(name: string, line: number): number {
     const key = columnKey(name);

@@ -1,0 +1,198 @@
+import { BayesError, quote } from "../errors.ts";
+import { columnKey } from "../values/fold.ts";
+import { isMissingNumber } from "../values/number.ts";
+import { commonest } from "./grid.ts";
+import { isFigure, isNamelike, profileColumn, type SampleRow } from "./sample.ts";
+import type { Reading } from "./source.ts";
+
+export interface Header {
+  /** One for each cell of the header row; some may be blank. */
+  names: readonly string[];
+  /** Absent when the names come from the settings. */
+  row?: SampleRow;
+  /** The rest of the sample. */
+  body: SampleRow[];
+  /** Rows of the grid before this one are not data. */
+  firstRow: number;
+}
+
+const MAX_TITLE_ROWS = 30;
+const USUAL_NAMES = ["label", "class", "target"];
+
+/** Finds the row that names the columns, and refuses a file that seems to have none. */
+export function findHeader(sample: SampleRow[], reading: Reading): Header {
+  const { settings, listener } = reading;
+  const place = findByNames(sample, settings.header ?? reading.expected ?? []);
+  const at = place ?? skipTitles(sample);
+  const row = sample[at];
+  let body = sample.slice(at + 1);
+  if (at > 0) {
+    const rows = at === 1 ? "the row" : `the ${at} rows`;
+    const message = `passed over ${rows} above the table, taken for a title: ${show(sample[0])}.`;
+    listener.notice(message, sample[0].line);
+  }
+
+  if (settings.header && !sameNames(row.cells, settings.header)) {
+    const votes = vote(row, body);
+    if (votes.header <= votes.data || votes.overFigures === 0) {
+      return { names: settings.header, body: sample.slice(at), firstRow: row.index };
+    }
+    listener.notice(`the "header" setting replaces the names in this row: ${show(row)}.`, row.line);
+    return { names: settings.header, body, firstRow: row.index + 1 };
+  }
+  if (place === undefined && !settings.header) checkIsHeader(row, body, reading);
+
+  let firstRow = row.index + 1;
+  if (body.length > 3 && isUnitsRow(body[0], body.slice(1))) {
+    const message = `passed over the row below the header, taken for units or more names: ${show(body[0])}.`;
+    listener.notice(message, body[0].line);
+    firstRow = body[0].index + 1;
+    body = body.slice(1);
+  }
+  return { names: row.cells, row, body, firstRow };
+}
+
+const filled = (row: SampleRow) => row.cells.filter((cell) => cell !== "");
+const show = (row: SampleRow) => quote(filled(row).join(", "));
+
+export function sameNames(cells: readonly string[], names: readonly string[]): boolean {
+  const keys = new Set(cells.map(columnKey));
+  return names.every((name) => name === "" || keys.has(columnKey(name)));
+}
+
+/** The row with most of the names that are hoped for. One name is chance below the likely header. */
+function findByNames(sample: SampleRow[], names: readonly string[]): number | undefined {
+  if (names.length === 0) return undefined;
+  const keys = new Set(names.map(columnKey));
+  const likely = skipTitles(sample);
+  let best: number | undefined;
+  let most = 0;
+  for (const [at, row] of sample.slice(0, MAX_TITLE_ROWS).entries()) {
+    const cells = at <= likely ? row.cells : row.cells.filter((_, column) => !isFigure(row, column));
+    const found = new Set(cells.map(columnKey).filter((key) => keys.has(key))).size;
+    if (found > most && (at <= likely || (found > 1 && found > filled(row).length / 2)))
+      [best, most] = [at, found];
+  }
+  return best;
+}
+
+/** The first row that spans the table, unless a row before it has the better claim to be the header. */
+function skipTitles(sample: SampleRow[]): number {
+  const width = commonest(sample.map((row) => row.cells.length).reverse()) ?? 1;
+  const rows = sample.filter((row) => row.cells.length === width);
+  const used = Array.from({ length: width }, (_, column) => column).filter(
+    (column) => rows.filter((row) => row.cells[column] !== "").length >= rows.length / 2,
+  );
+  const top = sample.slice(0, MAX_TITLE_ROWS);
+  const isHeaderLike = (at: number) => {
+    if (at >= sample.length) return false;
+    const votes = vote(sample[at], sample.slice(at + 1));
+    return votes.header > votes.data;
+  };
+  const isRemark = ({ cells }: SampleRow) => /^(#\s|#\w|\/\/)|:$/.test(cells[0]);
+  if (width === 1)
+    return Math.max(
+      0,
+      top.findIndex((row, at) => !isRemark(row) && !standsApart(sample, at)),
+    );
+
+  const spanning = top.findIndex((row, at) => {
+    if (isRemark(row) && isHeaderLike(at + 1)) return false;
+    const gaps = used.filter((column) => !row.cells[column]);
+    // pandas and R leave the index column unnamed.
+    return gaps.length === 0 || (gaps.length === 1 && gaps[0] === 0 && !isHeaderLike(at + 1));
+  });
+  const claimant = top.findIndex((row) => filled(row).length > 1 && !isRemark(row));
+  if (spanning < 0) return Math.max(0, claimant);
+  if (claimant < 0 || claimant >= spanning || isHeaderLike(spanning)) return spanning;
+  return claimant;
+}
+
+/** A blank line follows this row but not the next, as after a title. */
+function standsApart(sample: SampleRow[], at: number): boolean {
+  const gap = (row: number) => row + 1 < sample.length && sample[row + 1].index > sample[row].index + 1;
+  return gap(at) && at + 2 < sample.length && !gap(at + 1);
+}
+
+/** Each cell votes on whether the row is a header, by how well it fits in with the column below it. */
+function vote(row: SampleRow, below: SampleRow[]) {
+  const body = below.filter((other) => other.cells.some((cell, column) => cell !== row.cells[column]));
+  const series = isSeries(row);
+  const votes = { header: 0, data: 0, overFigures: 0 };
+  for (const [column, cell] of row.cells.entries()) {
+    if (cell === "") continue;
+    const profile = profileColumn(body, column);
+    const seen = profile.counts.get(cell) ?? 0;
+    if (isFigure(row, column)) {
+      if (!series && (profile.figures || seen > 0)) votes.data++;
+    } else if (seen > 1 || (seen > 0 && profile.filled > 3)) {
+      votes.data++;
+    } else if (profile.figures) {
+      if (isMissingNumber(cell)) continue;
+      votes.header++;
+      votes.overFigures++;
+    } else if (USUAL_NAMES.includes(cell.toLowerCase())) {
+      votes.header += 2;
+    } else if (profile.filled >= 4 && profile.counts.size <= profile.filled / 2) {
+      // A value that is new to a column of few values is more likely its name.
+      const once = [...profile.counts.values()].filter((count) => count === 1).length;
+      if (once <= profile.filled / 10) votes.header++;
+    } else if (profile.filled >= 4 && profile.namelike <= profile.filled / 10) {
+      if (isNamelike(cell)) votes.header++;
+      else if (cell.length > 40 && !cell.endsWith("?")) votes.data += 0.5;
+    }
+  }
+  return votes;
+}
+
+/** Numbers that name columns run in order: 0, 1, 2, or years, or wavelengths. */
+function isSeries(row: SampleRow): boolean {
+  const figures = row.cells.flatMap((_, column) => (isFigure(row, column) ? [column] : []));
+  const values = figures.map((column) => row.numbers[column]);
+  const steps = values.slice(1).map((value, at) => value - values[at]);
+  if (values.some(Number.isNaN)) {
+    const dates = figures.map((column) => row.cells[column]);
+    return dates.length > 2 && dates.every((date, at) => at === 0 || date > dates[at - 1]);
+  }
+  if (steps.length > 5) return steps.every((step) => step > 0) || steps.every((step) => step < 0);
+  return steps.length > 0 && values.every(Number.isInteger) && steps.every((step) => step === 1);
+}
+
+function checkIsHeader(row: SampleRow, body: SampleRow[], { file, settings, listener }: Reading): void {
+  const named = [settings.label, settings.weight, ...Object.keys(settings.columns ?? {})];
+  const keys = new Set(named.flatMap((name) => (name === undefined ? [] : [columnKey(name)])));
+  const isNamed = row.cells.some((cell, column) => !isFigure(row, column) && keys.has(columnKey(cell)));
+  if (isNamed || row.cells.some((cell) => USUAL_NAMES.includes(cell.toLowerCase()))) return;
+
+  const votes = vote(row, body);
+  const words = row.cells.filter((cell, column) => cell !== "" && !isFigure(row, column));
+  const numbered = words.length === 0 && filled(row).every((cell, at) => cell === `${at}`);
+  const isData = words.length === 0 ? !numbered : votes.data > votes.header && votes.overFigures === 0;
+  const cure = 'name the columns in the "header" setting';
+  if (isData || votes.data > 4 * votes.header + 1) {
+    const names = row.cells.length <= 3 ? ["a", "b", "c"].slice(0, row.cells.length) : ["a", "b", "…"];
+    const message = `there seems to be no header row: ${show(row)} reads like data. Add one, or ${cure}: a list of ${row.cells.length} names, such as ${JSON.stringify(names)}. If this row is the header, list its names there.`;
+    throw new BayesError("invalid_file", message, { file, line: row.line });
+  }
+  if (
+    numbered ||
+    (votes.header <= votes.data && (votes.data > 0 || !words.every((word) => word.length <= 40)))
+  ) {
+    listener.notice(`took ${show(row)} for the header row. If it is data, ${cure}.`, row.line);
+  }
+}
+
+/** Words or dashes above every column of figures, and nothing that is data in the others. */
+function isUnitsRow(row: SampleRow, body: SampleRow[]): boolean {
+  if (row.cells.some((_, column) => isFigure(row, column))) return false;
+  const profiles = row.cells.map((_, column) => profileColumn(body, column));
+  if (profiles.some((profile, column) => !profile.figures && profile.counts.has(row.cells[column])))
+    return false;
+  const units = row.cells.filter((cell, column) => cell !== "" && profiles[column].figures);
+  const words = units.filter((cell) => !isMissingNumber(cell));
+  const others = profiles.flatMap((profile, column) => (profile.figures ? [] : [{ ...profile, column }]));
+  const bare = others.every(({ column }) => row.cells[column] === "");
+  return (
+    words.length > 1 || (units.length > 0 && bare && others.some((other) => other.filled === body.length))
+  );
+}

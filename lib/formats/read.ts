@@ -1,0 +1,103 @@
+import { isAscii, isUtf8 } from "node:buffer";
+import { BayesError } from "../errors.ts";
+import type { Settings } from "../settings.ts";
+import type { Table } from "../values/row-batch.ts";
+import { type Chunks, gunzip, peek, transcode } from "./chunks.ts";
+import { readDelimited } from "./delimited.ts";
+import { readDocument } from "./document.ts";
+import { isJson, readJson } from "./json.ts";
+import { documentClass } from "./select.ts";
+import type { FileBatch, Reading, Source } from "./source.ts";
+import { notUtf8, TextWindow } from "./text-window.ts";
+
+export type { Source };
+
+const HEAD_BYTES = 4096;
+
+/** How files of other kinds start, read as Latin-1. */
+const FOREIGN: [RegExp, string][] = [
+  [/^\xd0\xcf.\xe0/, "an old or password-protected Excel file. Save it as .xlsx or CSV, with no password"],
+  [
+    /^(BZh\d1AY|\xfd7zXZ|\(\xb5\/\xfd|7z\xbc\xaf|Rar!\W|.{257}ustar)/s,
+    "an archive. Unpack it; only gzip is read",
+  ],
+  [
+    /^(%PDF-|\x89PNG|\xff\xd8\xff|ARROW1|SQLite format 3)/,
+    "not a table in a format that is read. Save it as CSV",
+  ],
+  [/^\s*<(!doctype html|html|\?xml)/i, "a web page or XML, not a table. Download the data itself, as CSV"],
+  [/^version https:\/\/git-lfs/, "a Git LFS pointer, not the data. Fetch the data with git lfs pull"],
+];
+
+/**
+ * A file as rows. Its format is told from its content. `expected` names the columns that a model reads, which
+ * helps to find the header.
+ */
+export function openTable(
+  source: Source,
+  settings: Settings,
+  options: { expected?: readonly string[] } = {},
+): Table {
+  return {
+    name: source.name,
+    async *batches(listener) {
+      const reading = { file: source.name, settings, listener, expected: options.expected };
+      let empty = true;
+      for await (const batch of readBytes(source.open(), source, reading)) {
+        empty = false;
+        yield batch;
+      }
+      if (empty) listener.notice("the file holds no rows.");
+    },
+  };
+}
+
+async function* readBytes(
+  stream: Chunks,
+  source: Source,
+  reading: Reading,
+  unpacked = 0,
+): AsyncIterable<FileBatch> {
+  const { file } = reading;
+  const { head, chunks, close } = await peek(stream, HEAD_BYTES);
+  try {
+    const start = head.toString("latin1");
+    const size = unpacked > 0 ? undefined : source.size;
+    if (head[0] === 0x1f && head[1] === 0x8b) {
+      if (unpacked > 0)
+        throw new BayesError("invalid_file", "it is gzipped twice. Unpack it once.", { file });
+      yield* readBytes(gunzip(chunks, file), source, reading, unpacked + 1);
+    } else if (start.startsWith("PAR1") && head[4] < 0x20 && head[4] > 0x0d) {
+      yield* (await import("./parquet.ts")).readParquet(chunks, size, reading);
+    } else if (start.startsWith("PK\x03\x04")) {
+      yield* (await import("./xlsx.ts")).readXlsx(chunks, size, reading);
+    } else {
+      const label = source.standalone ? undefined : documentClass(file);
+      const foreign = FOREIGN.find(([pattern]) => pattern.test(start));
+      if (foreign && label === undefined)
+        throw new BayesError("invalid_file", `it is ${foreign[1]}.`, { file });
+      const window = await TextWindow.open(asUtf8(chunks, head, reading), file);
+      if (label !== undefined) yield await readDocument(window, label, reading);
+      else yield* isJson(window, file) ? readJson(window, reading) : readDelimited(window, reading);
+    }
+  } finally {
+    await close();
+  }
+}
+
+function asUtf8(chunks: Chunks, head: Buffer, { file, settings, listener }: Reading): Chunks {
+  const { encoding = "utf-8" } = settings;
+  const hasMark = head.toString("utf8", 0, 3) === "\ufeff";
+  if (hasMark || /^utf-?8(-sig)?$/i.test(encoding)) {
+    const isWide = /^(\xff\xfe|\xfe\xff|(\0.){4}|(.\0){4})/s.test(head.toString("latin1", 0, 8));
+    if (isWide) throw notUtf8(file, 1, "utf-16");
+    return chunks;
+  }
+  const lines = head.subarray(0, head.lastIndexOf("\n") + 1);
+  if (!isAscii(lines) && isUtf8(lines)) {
+    listener.notice(
+      'the text looks like UTF-8. If it is, the "encoding" setting garbles it: remove the setting.',
+    );
+  }
+  return transcode(chunks, encoding, file);
+}

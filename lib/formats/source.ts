@@ -1,0 +1,41 @@
+import { BayesError } from "../errors.ts";
+import type { Settings } from "../settings.ts";
+import type { ReadListener, RowBatch } from "../values/row-batch.ts";
+
+export interface Source {
+  /** The path inside the model's folder, or as typed. */
+  name: string;
+  size?: number;
+  /** Named on its own, not found in a dataset's folder: `data/rows.txt` is then a table, not a document. */
+  standalone?: boolean;
+  /** May be called again, except for standard input. */
+  open(): AsyncIterable<Uint8Array>;
+}
+
+/** One pass over one file. */
+export interface Reading {
+  file: string;
+  settings: Settings;
+  listener: ReadListener;
+  /** The columns that a model hopes to find. */
+  expected?: readonly string[];
+}
+
+export interface FileBatch extends RowBatch {
+  /** The columns' names in the file, where some are blank and `columns` makes one up. */
+  readonly headings?: readonly string[];
+  /** Known to hold no comma in any cell, which spares a search. */
+  readonly commaFree?: boolean;
+  /** Cells from this offset on were stored as numbers, so their point is a decimal point. */
+  readonly numbersFrom?: number;
+}
+
+/** Keeps a batch's bounds within the processor's cache. */
+export const BATCH_CELLS = 1 << 16;
+
+/** Names the file in an error from `records.ts`, which knows only the line. */
+export function inFile(error: unknown, file: string): unknown {
+  if (!(error instanceof BayesError)) return error;
+  const code = error.code === "invalid_request" ? "invalid_file" : error.code;
+  return new BayesError(code, error.message.replace(/^line \d+: /, ""), { ...error.place, file });
+}
