@@ -59,7 +59,6 @@ export interface Warning extends Place {
     | "bad_rows"
     | "merged_labels"
     | "small_class"
-    | "partial_column"
     | "precision_unreached"
     | "no_signal"
     | "unread_file"

@@ -1,0 +1,80 @@
+/** The features that a row shows, and how much of each. */
+export interface Features {
+  count: number;
+  ids: Int32Array;
+  amounts: Float64Array;
+}
+
+export interface Likelihood {
+  /** Adds the log-likelihood of the features to each class's score. */
+  add(features: Features, scores: Float64Array): void;
+}
+
+/**
+ * Every counted likelihood takes this form, which visits only the classes that have seen a feature:
+ * score[class] = constant[class] + Σ amount × (unseen[class] + shared[feature] + gains[feature, class]).
+ */
+export interface FeatureWeights {
+  offsets: Int32Array;
+  classes: Uint16Array;
+  gains: Float64Array;
+  unseen: Float64Array;
+  shared?: Float64Array;
+  constant?: Float64Array;
+}
+
+export function addFeatures(weights: FeatureWeights, features: Features, scores: Float64Array): void {
+  const { offsets, classes, gains, unseen, shared, constant } = weights;
+  const { count, ids, amounts } = features;
+  let total = 0;
+  let common = 0;
+  for (let index = 0; index < count; index++) {
+    const id = ids[index];
+    const amount = amounts[index];
+    total += amount;
+    if (shared) common += amount * shared[id];
+    for (let entry = offsets[id], stop = offsets[id + 1]; entry < stop; entry++) {
+      scores[classes[entry]] += amount * gains[entry];
+    }
+  }
+  for (let label = 0; label < unseen.length; label++) {
+    scores[label] += total * unseen[label] + common + (constant ? constant[label] : 0);
+  }
+}
+
+/** `smoothed(count)` is `log(count + alpha)`. */
+export interface Logarithms {
+  log(value: number): number;
+  smoothed(count: number): number;
+}
+
+const TABULATED_COUNTS = 256;
+
+/** Makes a likelihood of weights that are sums of logarithms, some of which may be of zero. */
+export function likelihoodOf(alpha: number, weigh: (logarithms: Logarithms) => FeatureWeights): Likelihood {
+  if (alpha > 0) {
+    // Most counts are small whole numbers, and a large vocabulary has millions of them.
+    const small = new Float64Array(TABULATED_COUNTS).fill(Number.NaN);
+    const smoothed = (count: number) => {
+      if ((count & (TABULATED_COUNTS - 1)) !== count) return Math.log(count + alpha);
+      if (Number.isNaN(small[count])) small[count] = Math.log(count + alpha);
+      return small[count];
+    };
+    const weights = weigh({ log: Math.log, smoothed });
+    return { add: (features, scores) => addFeatures(weights, features, scores) };
+  }
+  // Infinities would not cancel, so the factors that are zero are tallied apart from the rest.
+  const weighBy = (log: (value: number) => number) => weigh({ log, smoothed: log });
+  const finite = weighBy((value) => (value > 0 ? Math.log(value) : 0));
+  const zeros = weighBy((value) => (value > 0 ? 0 : 1));
+  return {
+    add(features, scores) {
+      const zeroFactors = new Float64Array(finite.unseen.length);
+      addFeatures(finite, features, scores);
+      addFeatures(zeros, features, zeroFactors);
+      zeroFactors.forEach((factors, label) => {
+        if (factors > 1e-9) scores[label] = Number.NEGATIVE_INFINITY;
+      });
+    },
+  };
+}

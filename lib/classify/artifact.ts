@@ -1,0 +1,119 @@
+import * as v from "valibot";
+import { BayesError } from "../errors.ts";
+import { VARIANTS } from "../settings.ts";
+import { type NumberArray, pack, unpack } from "./packing.ts";
+
+export const FORMAT = 1;
+
+const PackedSchema = v.union([
+  v.array(v.number()),
+  v.object({ packing: v.picklist(["varint", "steps", "raw"]), length: v.number(), data: v.string() }),
+]);
+const arrayOf = <Values extends NumberArray>(Type: new (length: number) => Values) =>
+  v.pipe(
+    PackedSchema,
+    v.transform((packed) => unpack(packed, Type)),
+  );
+const floats = arrayOf<Float64Array>(Float64Array);
+const integers = arrayOf<Int32Array>(Int32Array);
+const classIndexes = arrayOf<Uint16Array>(Uint16Array);
+const index = v.pipe(v.number(), v.integer(), v.minValue(0));
+
+const table = v.object({ offsets: integers, classes: classIndexes, counts: floats });
+
+const ColumnSchema = v.object({
+  name: v.string(),
+  kind: v.picklist(["number", "category", "text"]),
+  /** How a text becomes features. */
+  reading: v.optional(v.picklist(["counts", "presence"])),
+  /** A feature's number is the position of its key. */
+  vocabulary: v.optional(v.object({ keys: integers, buckets: index })),
+  /** The spellings of the commonest features, for people to read; scoring does not use them. */
+  names: v.optional(v.array(v.tuple([index, v.string()]))),
+});
+
+const TermSchema = v.variant("type", [
+  v.object({ type: v.literal("gaussian"), column: index, means: floats, variances: floats }),
+  /** A category column, or a text column's words. */
+  v.object({
+    type: v.picklist(["categorical", "multinomial", "complement"]),
+    column: index,
+    alpha: v.number(),
+    table,
+  }),
+  v.object({ type: v.literal("bernoulli"), column: index, alpha: v.number(), table, documents: floats }),
+  /** A number column as two features: not above zero, and above. */
+  v.object({ type: v.literal("presence"), column: index, alpha: v.number(), table }),
+  /** Number columns as the features of one bag. */
+  v.object({
+    type: v.literal("amounts"),
+    likelihood: v.picklist(["multinomial", "complement"]),
+    columns: v.array(index),
+    alpha: v.number(),
+    table,
+  }),
+]);
+
+const ModelSchema = v.object({
+  format: v.literal(FORMAT),
+  variant: v.picklist(VARIANTS),
+  label: v.string(),
+  rows: v.number(),
+  classes: v.pipe(v.array(v.string()), v.minLength(2)),
+  priors: floats,
+  /** Added to the log priors when a row has any evidence. */
+  bias: v.optional(floats),
+  columns: v.array(ColumnSchema),
+  terms: v.array(TermSchema),
+  /** For each class, the probability from which it is the answer, or -1. */
+  thresholds: v.optional(floats),
+  /** For each class, the probability below which an answer abstains. */
+  abstainBelow: v.optional(floats),
+});
+
+/** An artifact with its arrays unpacked. */
+export type Model = v.InferOutput<typeof ModelSchema>;
+export type Column = Model["columns"][number];
+export type Term = Model["terms"][number];
+
+export function columnsOf(term: Term): number[] {
+  return "columns" in term ? term.columns : [term.column];
+}
+
+export function writeArtifact(model: Model): string {
+  return JSON.stringify(model, (_key, value) =>
+    ArrayBuffer.isView(value) ? pack(value as NumberArray) : value,
+  );
+}
+
+/** Takes the JSON text, or what it parses to. */
+export function readArtifact(artifact: string | object): Model {
+  try {
+    const json = typeof artifact === "string" ? JSON.parse(artifact.replace(/^\ufeff/, "")) : artifact;
+    if (json?.format > FORMAT) {
+      const message = `this model has format ${Number(json.format)}, and this release reads format ${FORMAT}. Upgrade serverless-bayes.`;
+      throw new BayesError("invalid_artifact", message);
+    }
+    const { output, success, issues } = v.safeParse(ModelSchema, json, { abortEarly: true });
+    if (!success) throw new Error(`${v.getDotPath(issues[0]) ?? "the top level"} is missing or wrong`);
+    checkSizes(output);
+    return output;
+  } catch (error) {
+    if (error instanceof BayesError) throw error;
+    const cause = error instanceof SyntaxError ? "it is not whole JSON" : (error as Error).message;
+    throw new BayesError("invalid_artifact", `not a model that training wrote (${cause}). Train it again.`);
+  }
+}
+
+function checkSizes(model: Model): void {
+  const byClass = [model.priors, model.bias, model.thresholds, model.abstainBelow];
+  for (const term of model.terms) {
+    if (term.type === "gaussian") byClass.push(term.means, term.variances);
+    if (term.type === "bernoulli") byClass.push(term.documents);
+    if (columnsOf(term).some((column) => column >= model.columns.length))
+      throw new Error("a column is missing");
+  }
+  if (byClass.some((values) => values && values.length !== model.classes.length)) {
+    throw new Error("the classes do not match their numbers");
+  }
+}

@@ -1,0 +1,131 @@
+import { argmax } from "../bayes/posterior.ts";
+import type { RowBatch } from "../values/row-batch.ts";
+import { type Model, readArtifact } from "./artifact.ts";
+import { byClassMaker } from "./by-class.ts";
+import { MISSING, UNUSABLE, WHY_UNUSABLE } from "./cells.ts";
+import { chooseLabel, isTooUnsure } from "./decision.ts";
+import { describeModel } from "./describe.ts";
+import type { Kind, ModelDescription } from "./description.ts";
+import { explain } from "./explain.ts";
+import { instancesToBatch } from "./instances.ts";
+import type { Prediction, Scores } from "./prediction.ts";
+import { type Binding, RowScorer } from "./row-scorer.ts";
+
+export interface PredictOptions {
+  explain?: boolean;
+}
+
+/** A loaded model. Its answers never change. */
+export class Classifier {
+  readonly label: string;
+  readonly classes: readonly string[];
+  readonly columns: readonly { name: string; kind: Kind }[];
+  readonly #scorer: RowScorer;
+  readonly #names: Set<string>;
+  readonly #byClass: (values: Float64Array) => Record<string, number>;
+  readonly #probabilities: Float64Array;
+
+  constructor(model: Model) {
+    this.label = model.label;
+    this.classes = model.classes;
+    this.columns = model.columns.map(({ name, kind }) => ({ name, kind }));
+    this.#scorer = new RowScorer(model);
+    this.#names = new Set(this.columns.map(({ name }) => name));
+    this.#byClass = byClassMaker<number>(model.classes);
+    this.#probabilities = new Float64Array(model.classes.length);
+  }
+
+  /** An upper estimate of the memory held. */
+  get byteSize(): number {
+    const { columns, terms } = this.#scorer.model;
+    // Scoring derives arrays of about the model's own size, and each column has buffers.
+    return 2 * arrayBytes([columns, terms]) + 4096 * (columns.length + terms.length);
+  }
+
+  reads = (column: string): boolean => this.#names.has(column) || this.#scorer.reads(column);
+
+  /** Each instance is an object of cells, or a string when the model reads one text column. */
+  classify(instances: readonly unknown[], options?: PredictOptions): Prediction[] {
+    return this.predict(instancesToBatch(instances, this.#scorer.model.columns, this.reads), options);
+  }
+
+  predict(batch: RowBatch, options?: PredictOptions): Prediction[] {
+    const scorer = this.#scorer;
+    const probabilities = this.#probabilities;
+    const binding = scorer.bind(batch.columns);
+    const predictions: Prediction[] = [];
+    for (let row = 0; row < batch.rows; row++) {
+      const informed = scorer.score(batch, row, binding, probabilities, 0);
+      const label = chooseLabel(probabilities, 0, probabilities.length, scorer.model);
+      const prediction: Prediction = {
+        label: this.classes[label],
+        probability: probabilities[label],
+        probabilities: this.#byClass(probabilities),
+        abstain: !informed || isTooUnsure(label, probabilities[label], scorer.model),
+      };
+      this.#noteUnused(prediction, batch, row, binding);
+      if (options?.explain) {
+        const versus = argmax(informed ? scorer.scores : probabilities, label);
+        prediction.explanation = explain(scorer, informed, label, versus);
+      }
+      predictions.push(prediction);
+    }
+    return predictions;
+  }
+
+  score(batch: RowBatch): Scores {
+    const scorer = this.#scorer;
+    const classCount = this.classes.length;
+    const binding = scorer.bind(batch.columns);
+    const probabilities = new Float64Array(batch.rows * classCount);
+    const labels = new Int32Array(batch.rows);
+    const abstain = new Uint8Array(batch.rows);
+    for (let row = 0, offset = 0; row < batch.rows; row++, offset += classCount) {
+      const informed = scorer.score(batch, row, binding, probabilities, offset);
+      const label = chooseLabel(probabilities, offset, classCount, scorer.model);
+      labels[row] = label;
+      abstain[row] = Number(!informed || isTooUnsure(label, probabilities[offset + label], scorer.model));
+    }
+    return { probabilities, labels, abstain };
+  }
+
+  describe(): ModelDescription {
+    return describeModel(this.#scorer.model);
+  }
+
+  #noteUnused(prediction: Prediction, batch: RowBatch, row: number, { unknown }: Binding): void {
+    const { cells } = this.#scorer;
+    let missing: string[] | undefined;
+    let ignored: Prediction["ignored"];
+    for (let column = 0; column < cells.length; column++) {
+      const { state, number } = cells[column];
+      if (state === MISSING) {
+        missing ??= [];
+        missing.push(this.columns[column].name);
+      } else if (state === UNUSABLE) {
+        const { name, kind } = this.columns[column];
+        ignored ??= [];
+        ignored.push({ column: name, reason: number < 0 ? "negative count" : WHY_UNUSABLE[kind] });
+      }
+    }
+    for (const position of unknown) {
+      const at = 2 * (row * batch.columns.length + position);
+      if (batch.bounds[at] === batch.bounds[at + 1]) continue;
+      ignored ??= [];
+      ignored.push({ column: batch.columns[position], reason: "unknown column" });
+    }
+    if (missing) prediction.missing = missing;
+    if (ignored) prediction.ignored = ignored;
+  }
+}
+
+/** Takes an artifact's JSON text, or what it parses to. */
+export function loadClassifier(artifact: string | object): Classifier {
+  return new Classifier(readArtifact(artifact));
+}
+
+function arrayBytes(value: unknown): number {
+  if (ArrayBuffer.isView(value)) return value.byteLength;
+  if (typeof value !== "object" || value === null) return 16;
+  return Object.values(value).reduce((total: number, item) => total + arrayBytes(item), 0);
+}

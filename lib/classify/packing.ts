@@ -1,0 +1,92 @@
+export type NumberArray = Int32Array | Uint16Array | Float64Array;
+
+/**
+ * A long array in base64. `varint`: whole numbers, zigzag LEB128. `steps`: the same, of each number less the
+ * one before. `raw`: the array's own little-endian bytes.
+ */
+export interface Packed {
+  packing: "varint" | "steps" | "raw";
+  length: number;
+  data: string;
+}
+
+/** Up to this length an array stays plain JSON, which people can read. */
+const PLAIN_LENGTH = 32;
+const LARGEST_VARINT = 2 ** 28;
+
+export function pack(values: NumberArray): number[] | Packed {
+  const { length } = values;
+  if (length <= PLAIN_LENGTH) return Array.from(values);
+  let rising = true;
+  for (let index = 0; index < length; index++) {
+    const value = values[index];
+    if ((value | 0) !== value || Math.abs(value) >= LARGEST_VARINT) {
+      const bytes = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+      return { packing: "raw", length, data: toBase64(bytes) };
+    }
+    if (rising && index > 0 && value < values[index - 1]) rising = false;
+  }
+  const bytes = new Uint8Array(5 * length);
+  let size = 0;
+  for (let index = 0; index < length; index++) {
+    const value = rising && index > 0 ? values[index] - values[index - 1] : values[index];
+    let bits = (value << 1) ^ (value >> 31);
+    for (; bits > 127; bits >>>= 7) bytes[size++] = bits | 128;
+    bytes[size++] = bits;
+  }
+  return { packing: rising ? "steps" : "varint", length, data: toBase64(bytes.subarray(0, size)) };
+}
+
+/** Throws when the data does not hold `length` numbers. */
+export function unpack<Values extends NumberArray>(
+  packed: number[] | Packed,
+  Type: new (length: number) => Values,
+): Values {
+  if (Array.isArray(packed)) {
+    const values = new Type(packed.length);
+    values.set(packed);
+    return values;
+  }
+  const text = atob(packed.data);
+  const values = new Type(Math.min(packed.length, text.length));
+  const used = packed.packing === "raw" ? readRaw(text, values) : readVarints(text, values);
+  if (used !== text.length || values.length !== packed.length)
+    throw new Error("an array has the wrong length");
+  if (packed.packing === "steps") accumulate(values);
+  return values;
+}
+
+function readRaw(text: string, values: NumberArray): number {
+  const bytes = new Uint8Array(values.buffer);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes.length;
+}
+
+function readVarints(text: string, values: NumberArray): number {
+  let at = 0;
+  for (let index = 0; index < values.length; index++) {
+    let byte = text.charCodeAt(at++);
+    let bits = byte & 127;
+    for (let shift = 7; byte > 127; shift += 7) {
+      byte = text.charCodeAt(at++);
+      bits |= (byte & 127) << shift;
+    }
+    values[index] = (bits >>> 1) ^ -(bits & 1);
+  }
+  return at;
+}
+
+function accumulate(values: NumberArray): void {
+  for (let index = 1; index < values.length; index++) values[index] += values[index - 1];
+}
+
+/** Few enough to pass as a function's arguments. */
+const BYTES_A_CALL = 8192;
+
+function toBase64(bytes: Uint8Array): string {
+  const parts: string[] = [];
+  for (let at = 0; at < bytes.length; at += BYTES_A_CALL) {
+    parts.push(Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + BYTES_A_CALL)));
+  }
+  return btoa(parts.join(""));
+}

@@ -1,0 +1,84 @@
+import { CountGrid } from "../../bayes/sparse-counts.ts";
+import { Vocabulary } from "../../values/vocabulary.ts";
+import { type FeatureCounts, inOrder, withRoom } from "./column-counter.ts";
+
+const MOST_FEATURES = 2 ** 20;
+const MOST_CELLS = 2 ** 26;
+
+/**
+ * Counts of words or categories by class. Keys are whole until there are too many, and then share a fixed
+ * hash space. Whether that happens depends on all the data and not on its order, so merges agree.
+ */
+export class FeatureTally {
+  vocabulary = new Vocabulary();
+  grid = new CountGrid();
+  documents: Float64Array = new Float64Array(0);
+  readonly #mostFeatures: number;
+
+  constructor(mostFeatures = MOST_FEATURES) {
+    this.#mostFeatures = mostFeatures;
+  }
+
+  /** Makes room for the classes and holds the vocabulary to its bound. True when features were renumbered. */
+  prepare(classCount: number): boolean {
+    this.documents = withRoom(this.documents, classCount);
+    const bound = Math.min(
+      this.#mostFeatures,
+      2 ** Math.floor(Math.log2(MOST_CELLS / Math.max(classCount, 1))),
+    );
+    const { table, buckets } = this.vocabulary;
+    const overflows = (buckets || table.size) > bound;
+    if (overflows) this.#shareKeys(bound, classCount);
+    this.grid.reserve(this.vocabulary.table.size, classCount);
+    return overflows;
+  }
+
+  merge(part: FeatureCounts, classOf: readonly number[], classCount: number): void {
+    this.prepare(classCount);
+    const { buckets } = part.vocabulary;
+    if (buckets > 0 && buckets < (this.vocabulary.buckets || Number.POSITIVE_INFINITY)) {
+      this.#shareKeys(buckets, classCount);
+    }
+    this.#add(part, classOf, classCount);
+    classOf.forEach((own, label) => {
+      this.documents[own] += part.documents[label];
+    });
+  }
+
+  finish(classOrder: readonly number[]): FeatureCounts {
+    this.prepare(classOrder.length);
+    return this.#snapshot(classOrder);
+  }
+
+  #snapshot(classOrder: readonly number[]): FeatureCounts {
+    const { table, buckets } = this.vocabulary;
+    this.grid.reserve(table.size, classOrder.length);
+    const keys = table.keys.slice(0, 2 * table.size);
+    new BigUint64Array(keys.buffer).sort();
+    const rankOf = new Int32Array(table.size);
+    for (let rank = 0; rank < rankOf.length; rank++)
+      rankOf[table.find(keys[2 * rank], keys[2 * rank + 1])] = rank;
+    return {
+      vocabulary: { keys, buckets },
+      table: this.grid.toSparse(rankOf, classOrder),
+      documents: inOrder(this.documents, classOrder),
+    };
+  }
+
+  #shareKeys(buckets: number, classCount: number): void {
+    const classes = Array.from({ length: classCount }, (_, label) => label);
+    const counted = this.#snapshot(classes);
+    this.vocabulary = new Vocabulary({ keys: new Int32Array(0), buckets });
+    this.grid = new CountGrid();
+    this.#add(counted, classes, classCount);
+  }
+
+  #add({ vocabulary: { keys }, table }: FeatureCounts, classOf: readonly number[], classCount: number): void {
+    const featureOf = new Int32Array(keys.length / 2);
+    for (let feature = 0; feature < featureOf.length; feature++) {
+      featureOf[feature] = this.vocabulary.add(keys[2 * feature], keys[2 * feature + 1]);
+    }
+    this.grid.reserve(this.vocabulary.table.size, classCount);
+    this.grid.merge(table, featureOf, classOf);
+  }
+}

@@ -1,0 +1,41 @@
+import type { Kind } from "../../classify/description.ts";
+import type { Settings } from "../../settings.ts";
+import { columnKey } from "../../values/fold.ts";
+import { distinctIn, type Profile } from "./profile.ts";
+
+/** A date column is profiled and no more; an ignored one is not looked at. */
+export type CountedKind = Kind | "date" | "ignore";
+
+export function declaredKinds(settings: Settings): Map<string, CountedKind> {
+  const declared = Object.entries(settings.columns ?? {});
+  return new Map(declared.map(([name, kind]) => [columnKey(name), countedAs(kind, settings)]));
+}
+
+/** `alone`: the table has no other column to learn from. */
+export function inferKind(profile: Profile, settings: Settings, alone: boolean): CountedKind {
+  if (holdsNumbers(profile)) return countedAs("number", settings);
+  if (profile.others > 0 && profile.dates >= 0.9 * profile.others) return "date";
+  return holdsText(profile, alone) ? "text" : "category";
+}
+
+function countedAs(kind: CountedKind, { variant }: Settings): CountedKind {
+  return kind === "number" && variant === "categorical" ? "category" : kind;
+}
+
+export function holdsNumbers({ numbers, others, numberSketch, otherSketch }: Profile): boolean {
+  if (numbers === 0) return false;
+  if (others === 0 || (others === 1 && numbers >= 3)) return true;
+  const share = others / (numbers + others);
+  // Among a few numbers, a word that keeps coming back is one more level, such as "5+".
+  if (distinctIn(numberSketch) <= 10) return share <= 0.01;
+  return share <= 0.1 || (distinctIn(otherSketch) <= 3 && distinctIn(numberSketch) > 20);
+}
+
+function holdsText({ numbers, others, words, otherSketch }: Profile, alone: boolean): boolean {
+  if (others === 0) return false;
+  const length = words / (numbers + others);
+  const distinct = distinctIn(otherSketch);
+  const rarelyRepeats = distinct >= 0.8 * others || distinct > 1000;
+  if (alone) return length >= 1.5 || (rarelyRepeats && length >= 0.5 && others >= 20);
+  return length >= 6 || (length >= 3 && distinct > 20) || (length >= 1.5 && rarelyRepeats);
+}

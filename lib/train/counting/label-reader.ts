@@ -1,0 +1,52 @@
+import { LIMITS } from "../../limits.ts";
+import type { Settings } from "../../settings.ts";
+import { categoryKey, labelSpelling } from "../../values/category.ts";
+import { decodeText, type RowBatch } from "../../values/row-batch.ts";
+import { Spellings } from "../../values/spellings.ts";
+import type { Tally } from "./tally.ts";
+
+export const NO_LABEL = -1;
+export const ONE_CLASS_TOO_MANY = -2;
+
+/** Turns label cells into the tally's classes. */
+export class LabelReader {
+  readonly #tally: Tally;
+  readonly #keepsCase: boolean;
+  readonly #spellings = new Spellings();
+  readonly #known: { label: number; text: string; rows: number }[] = [];
+
+  constructor(tally: Tally, settings: Settings) {
+    this.#tally = tally;
+    this.#keepsCase = settings.labelCase === "distinct";
+  }
+
+  /** Counts the row towards its class, and returns the class, `NO_LABEL` or `ONE_CLASS_TOO_MANY`. */
+  read({ bytes, bounds, columns }: RowBatch, row: number, position: number, weight: number): number {
+    const at = 2 * (row * columns.length + position);
+    const spelling = this.#spellings.numberOf(bytes, bounds[at], bounds[at + 1]);
+    if (spelling === this.#known.length) this.#learn(decodeText(bytes, bounds[at], bounds[at + 1]));
+    const known = this.#known[spelling];
+    if (known.label >= 0) {
+      known.rows++;
+      this.#tally.classes[known.label].weight += weight;
+    }
+    return known.label;
+  }
+
+  finish(): void {
+    for (const { label, text, rows } of this.#known) {
+      if (label < 0) continue;
+      this.#tally.classes[label].rows += rows;
+      this.#tally.addSpelling(label, text, rows);
+    }
+  }
+
+  #learn(cell: string): void {
+    const text = labelSpelling(cell);
+    const key = categoryKey(cell);
+    let label = NO_LABEL;
+    if (this.#tally.classes.length > LIMITS.classes) label = ONE_CLASS_TOO_MANY;
+    else if (key !== "") label = this.#tally.classOf(this.#keepsCase ? text : key);
+    this.#known.push({ label, text, rows: 0 });
+  }
+}

@@ -1,0 +1,132 @@
+import { ASCII_WORD } from "../../values/characters.ts";
+import { HIGH_PRIME, HIGH_SEED, LOW_PRIME, mix } from "../../values/hash.ts";
+import { isUsableNumber } from "../../values/magnitude.ts";
+import { isMissingNumber, parseNumber } from "../../values/number.ts";
+import { decodeText } from "../../values/row-batch.ts";
+
+/** What a column's cells look like. It is the same whichever kind the column was counted as. */
+export interface Profile {
+  numbers: number;
+  /** Cells that hold neither a number nor a mark of a missing one. */
+  others: number;
+  /** Among the others. */
+  dates: number;
+  /** In the opening of each of the others; a character of an unspaced script is half a word. */
+  words: number;
+  /** One bit for each hash seen, from which `distinctIn` estimates how many values there are. */
+  numberSketch: Int32Array;
+  otherSketch: Int32Array;
+}
+
+const SKETCH_BITS = 1024;
+const OPENING_BYTES = 128;
+const LONGEST_DATE = 48;
+const LONGEST_MISSING_MARK = 16;
+
+const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
+const DAY = `\\d{4}[-/.]\\d\\d?[-/.]\\d\\d?|\\d\\d?[-/]\\d\\d?[-/]\\d\\d(?:\\d\\d)?|\\d\\d?\\.\\d\\d?\\.\\d{4}|\\d\\d?[- ]${MONTH}[- ,]+\\d{2,4}|${MONTH} \\d\\d?(?:st|nd|rd|th)?,? \\d{4}|\\d{4}年\\d\\d?月\\d\\d?日`;
+const TIME =
+  "\\d\\d?:\\d\\d(?::\\d\\d(?:[.,]\\d+)?)?(?:\\s?[ap]m)?(?: ?(?:z|[a-z]{3,4})?(?:[+-]\\d\\d(?::?\\d\\d)?)?)";
+const DATE = new RegExp(
+  `^(?:(?:[a-z]{3,9},? )?(?:${DAY})(?:(?:t|,? )${TIME})?|\\d\\d?:\\d\\d:\\d\\d(?:\\.\\d+)?)$`,
+  "i",
+);
+
+export function emptyProfile(): Profile {
+  const sketch = () => new Int32Array(SKETCH_BITS / 32);
+  return { numbers: 0, others: 0, dates: 0, words: 0, numberSketch: sketch(), otherSketch: sketch() };
+}
+
+export function mergeProfile(into: Profile, part: Profile): void {
+  into.numbers += part.numbers;
+  into.others += part.others;
+  into.dates += part.dates;
+  into.words += part.words;
+  for (let at = 0; at < into.numberSketch.length; at++) {
+    into.numberSketch[at] |= part.numberSketch[at];
+    into.otherSketch[at] |= part.otherSketch[at];
+  }
+}
+
+/** Close up to a few thousand, and "several thousand" from there on. */
+export function distinctIn(sketch: Int32Array): number {
+  let set = 0;
+  for (let bits of sketch) for (; bits !== 0; bits &= bits - 1) set++;
+  return Math.round(-SKETCH_BITS * Math.log(Math.max(SKETCH_BITS - set, 0.5) / SKETCH_BITS));
+}
+
+function mark(sketch: Int32Array, hash: number): void {
+  sketch[hash >>> 27] |= 1 << (hash >>> 22);
+}
+
+/** `high` and `low` are the halves of the float's bits. */
+export function sketchNumber(sketch: Int32Array, high: number, low: number): void {
+  mark(sketch, Math.imul(high ^ (high >>> 15) ^ low, LOW_PRIME));
+}
+
+const float = new Float64Array(1);
+const halves = new Int32Array(float.buffer);
+
+/** Notes a cell that occurs `times`. */
+export function observeCell(
+  profile: Profile,
+  bytes: Uint8Array,
+  start: number,
+  end: number,
+  times: number,
+): void {
+  float[0] = parseNumber(bytes, start, end) + 0;
+  if (isUsableNumber(float[0])) {
+    profile.numbers += times;
+    sketchNumber(profile.numberSketch, halves[1], halves[0]);
+  } else observeOther(profile, bytes, start, end, times);
+}
+
+/** Notes a cell that holds no number. False when it marks a missing one. */
+export function observeOther(
+  profile: Profile,
+  bytes: Uint8Array,
+  start: number,
+  end: number,
+  times: number,
+): boolean {
+  let hash = HIGH_SEED;
+  let visible = 0;
+  let digits = 0;
+  let words = 0;
+  // The letters in the present run; a digit spoils the run, since codes such as N1A1 are not prose.
+  let letters = 0;
+  for (let at = start; at < end && visible < OPENING_BYTES; at++) {
+    const byte = bytes[at];
+    const lower = ASCII_WORD[byte];
+    if (byte > 32) {
+      visible++;
+      hash = Math.imul(hash ^ (lower || byte), HIGH_PRIME);
+    }
+    if (lower > 57) letters++;
+    else if (lower > 0) {
+      digits++;
+      letters = -OPENING_BYTES;
+    } else if (byte < 128) {
+      if (letters > 1) words++;
+      letters = 0;
+    } else if (startsUnspaced(byte, bytes[at + 1])) words += 0.5;
+    else if (byte >= 0xc3) letters++;
+  }
+  if (visible === 0) return false;
+  if (visible <= LONGEST_MISSING_MARK && digits <= 1 && isMissingNumber(decodeText(bytes, start, end)))
+    return false;
+  if (visible <= LONGEST_DATE && digits >= 4 && DATE.test(decodeText(bytes, start, end).trim()))
+    profile.dates += times;
+  profile.others += times;
+  profile.words += times * (letters > 1 ? words + 1 : words);
+  mark(profile.otherSketch, mix(hash));
+  return true;
+}
+
+/** By its first two bytes: kana and Han; Thai and Lao; Myanmar and Khmer. */
+function startsUnspaced(lead: number, next: number): boolean {
+  if (lead === 0xe0) return next >= 0xb8 && next <= 0xbb;
+  if (lead === 0xe1) return next <= 0x82 || next === 0x9e || next === 0x9f;
+  return lead >= 0xe3 && lead <= 0xe9;
+}

@@ -1,0 +1,162 @@
+import { BayesError, quote } from "../../errors.ts";
+import { LIMITS } from "../../limits.ts";
+import type { Settings } from "../../settings.ts";
+import { categoryKey } from "../../values/category.ts";
+import { columnKey, tidy } from "../../values/fold.ts";
+import { isUsableNumber } from "../../values/magnitude.ts";
+import { parseNumber } from "../../values/number.ts";
+import { cellText, type RowBatch, type Table } from "../../values/row-batch.ts";
+import { chooseLabel, type Plan } from "../plan.ts";
+import type { Statistics } from "../statistics.ts";
+import type { ColumnCounter, LabelledRows } from "./column-counter.ts";
+import { observeColumn } from "./counters.ts";
+import { type CountedKind, declaredKinds, inferKind } from "./kinds.ts";
+import { LabelReader, NO_LABEL, ONE_CLASS_TOO_MANY } from "./label-reader.ts";
+import { emptyProfile } from "./profile.ts";
+import { Tally } from "./tally.ts";
+
+/** Rows to look at when guessing a kind. A wrong guess costs a second reading and nothing else. */
+const GUESSING_ROWS = 500;
+
+/** Where things are in a batch. */
+interface Layout {
+  columns: readonly string[];
+  label: number;
+  weight: number;
+  counters: [position: number, counter: ColumnCounter][];
+  sampledKeys: string[];
+  sampledPositions: Int32Array;
+}
+
+export class TableCounter {
+  readonly #settings: Settings;
+  readonly #plan?: Plan;
+  readonly #declared: Map<string, CountedKind>;
+  readonly #planned: Map<string, CountedKind>;
+  readonly #tally: Tally;
+  readonly #labels: LabelReader;
+
+  constructor(settings: Settings, plan?: Plan) {
+    this.#settings = settings;
+    this.#plan = plan;
+    this.#declared = declaredKinds(settings);
+    this.#planned = new Map(plan?.kinds);
+    this.#tally = new Tally(settings);
+    this.#labels = new LabelReader(this.#tally, settings);
+  }
+
+  async add(table: Table): Promise<void> {
+    const tally = this.#tally;
+    const { notes } = tally;
+    const file = table.name;
+    const listener = {
+      badRow: (error: BayesError) => this.#skipBadRow(error),
+      notice: (message: string, line?: number) =>
+        tally.note("notices", new BayesError("invalid_file", message, { file, line }).toJSON()),
+    };
+    notes.files++;
+    let layout: Layout | undefined;
+    let labelled = false;
+    for await (const batch of table.batches(listener)) {
+      if (batch.rows === 0) continue;
+      if (layout?.columns !== batch.columns) layout = this.#layOut(batch, table);
+      labelled ||= layout.label >= 0;
+      const rows = this.#label(batch, layout, file);
+      for (const [position, counter] of layout.counters) counter.count(rows, position);
+      tally.sampler.offer(rows, layout.sampledKeys, layout.sampledPositions);
+      if (notes.tooManyClasses) break;
+    }
+    if (layout && !labelled) notes.fileWithoutLabel ??= { file };
+  }
+
+  finish(): Statistics {
+    this.#labels.finish();
+    return this.#tally.finish();
+  }
+
+  #skipBadRow(error: BayesError): void {
+    const allowed = this.#settings.maxBadRows ?? 0;
+    if (++this.#tally.notes.unreadable > allowed) throw tooManyBadRows(error, allowed);
+    this.#tally.note("badRows", error.toJSON());
+  }
+
+  #layOut(batch: RowBatch, { name: file, supplementary = false }: Table): Layout {
+    const tally = this.#tally;
+    const settings = this.#settings;
+    const keys = batch.columns.map(columnKey);
+    keys.forEach((key, position) => {
+      tally.addName({
+        key,
+        name: tidy(batch.columns[position]),
+        supplementary,
+        file,
+        line: batch.lines[0],
+        position,
+      });
+    });
+    tally.label ??= (settings.label === undefined && this.#plan?.label) || chooseLabel(tally.names, settings);
+    const label = keys.indexOf(tally.label);
+    const weight = settings.weight === undefined ? -1 : keys.indexOf(columnKey(settings.weight));
+    const positions = [...keys.keys()].filter((position) => position !== label && position !== weight);
+    const alone =
+      positions.filter((position) => this.#declared.get(keys[position]) !== "ignore").length === 1;
+    const guess = (position: number) => {
+      const labels = new Int32Array(Math.min(batch.rows, GUESSING_ROWS));
+      return inferKind(observeColumn(emptyProfile(), { batch, labels }, position), settings, alone);
+    };
+    const columns = positions.map((position) => {
+      const key = keys[position];
+      const kindIfNew = () => this.#declared.get(key) ?? this.#planned.get(key) ?? guess(position);
+      return { key, position, ...tally.column(key, kindIfNew) };
+    });
+    const sampled = columns.filter(({ kind }) => kind !== "ignore" && kind !== "date");
+    return {
+      columns: batch.columns,
+      label,
+      weight,
+      counters: columns.map(({ position, counter }) => [position, counter]),
+      sampledKeys: sampled.map(({ key }) => key),
+      sampledPositions: Int32Array.from(sampled, ({ position }) => position),
+    };
+  }
+
+  #label(batch: RowBatch, layout: Layout, file: string): LabelledRows {
+    const { notes, classes } = this.#tally;
+    const labels = new Int32Array(batch.rows).fill(NO_LABEL);
+    const weights = new Float64Array(batch.rows).fill(1);
+    for (let row = 0; row < batch.rows; row++) {
+      if (layout.weight >= 0) weights[row] = this.#weight(batch, row, layout, file);
+      if (weights[row] === 0) continue;
+      const label = layout.label < 0 ? NO_LABEL : this.#labels.read(batch, row, layout.label, weights[row]);
+      labels[row] = label;
+      if (label === NO_LABEL) {
+        notes.unlabelled++;
+        notes.firstUnlabelled ??= { file, line: batch.lines[row] };
+      } else if (label === ONE_CLASS_TOO_MANY || label === LIMITS.classes) {
+        notes.tooManyClasses ??= { file, line: batch.lines[row] };
+        break;
+      }
+    }
+    const [hashes, costs] = [new Int32Array(2 * batch.rows), new Int32Array(batch.rows)];
+    return { batch, file, labels, weights, classCount: classes.length, hashes, costs };
+  }
+
+  /** A row with no weight counts once. */
+  #weight(batch: RowBatch, row: number, layout: Layout, file: string): number {
+    const at = 2 * (row * batch.columns.length + layout.weight);
+    const weight = parseNumber(batch.bytes, batch.bounds[at], batch.bounds[at + 1]);
+    if (weight >= 0 && isUsableNumber(weight)) return weight;
+    const text = cellText(batch, row, layout.weight);
+    if (categoryKey(text) === "") return 1;
+    const message = `${quote(text)} is not a weight. Write a number from 0 up, or leave the cell empty for 1.`;
+    const place = { file, line: batch.lines[row], column: batch.columns[layout.weight] };
+    this.#skipBadRow(new BayesError("invalid_file", message, place));
+    return 0;
+  }
+}
+
+export function tooManyBadRows(error: BayesError, allowed: number): BayesError {
+  if (allowed === 0) return error;
+  const message = `${error.message} There are more unreadable rows than the ${allowed} that "maxBadRows" allows.`;
+  return BayesError.from({ ...error.toJSON(), message });
+}

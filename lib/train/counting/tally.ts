@@ -1,0 +1,140 @@
+import type { Problem } from "../../errors.ts";
+import type { Settings } from "../../settings.ts";
+import type { ClassStatistics, ColumnName, Notes, Statistics } from "../statistics.ts";
+import { byPlace, byText, type ColumnCounter, earlier } from "./column-counter.ts";
+import { counterFor } from "./counters.ts";
+import type { CountedKind } from "./kinds.ts";
+import { mergeProfile } from "./profile.ts";
+import { Sampler } from "./sampler.ts";
+
+/** In tokens; a cell costs 4. `auto` learns from its sample, a textbook model only reports from it. */
+const SAMPLE_BUDGET = { auto: 6_000_000, textbook: 400_000 };
+const KEPT_NOTES = 10;
+const KEPT_SPELLINGS = 20;
+
+/** Statistics while they grow, from rows or from other statistics. */
+export class Tally {
+  readonly sampler: Sampler;
+  readonly classes: ClassStatistics[] = [];
+  readonly notes: Notes = { files: 0, unlabelled: 0, unreadable: 0, badRows: [], notices: [] };
+  /** Undefined until a file has columns; null when parts were counted for different labels. */
+  label?: string | null;
+  readonly #settings: Settings;
+  readonly #classIndex = new Map<string, number>();
+  readonly #names = new Map<string, ColumnName>();
+  readonly #columns = new Map<string, { kind: CountedKind; counter: ColumnCounter }>();
+  #kindsClash = false;
+
+  constructor(settings: Settings) {
+    this.#settings = settings;
+    this.sampler = new Sampler(SAMPLE_BUDGET[(settings.variant ?? "auto") === "auto" ? "auto" : "textbook"]);
+  }
+
+  classOf(key: string): number {
+    if (!this.#classIndex.has(key)) {
+      this.#classIndex.set(key, this.classes.push({ key, rows: 0, weight: 0, spellings: [] }) - 1);
+    }
+    return this.#classIndex.get(key) as number;
+  }
+
+  addSpelling(label: number, text: string, rows: number): void {
+    const { spellings } = this.classes[label];
+    const known = spellings.find(([spelling]) => spelling === text);
+    if (known) known[1] += rows;
+    else if (spellings.length < KEPT_SPELLINGS) spellings.push([text, rows]);
+  }
+
+  /** A column keeps the name and the place that it has in the first file. */
+  addName(name: ColumnName): void {
+    const known = this.#names.get(name.key);
+    if (!known || byOrigin(name, known) < 0) this.#names.set(name.key, name);
+  }
+
+  get names(): ColumnName[] {
+    return [...this.#names.values()].sort(byOrigin);
+  }
+
+  /** The column's counter; `kindIfNew` is asked only the first time. */
+  column(key: string, kindIfNew: () => CountedKind): { kind: CountedKind; counter: ColumnCounter } {
+    let column = this.#columns.get(key);
+    if (!column) {
+      const kind = kindIfNew();
+      column = { kind, counter: counterFor(key, kind, this.#settings.variant ?? "auto") };
+      this.#columns.set(key, column);
+    }
+    return column;
+  }
+
+  note(list: "badRows" | "notices", problem: Problem): void {
+    const notes = this.notes[list];
+    notes.push(problem);
+    if (notes.length > KEPT_NOTES) notes.sort(byPlace).pop();
+  }
+
+  merge(part: Statistics): void {
+    for (const name of part.names) this.addName(name);
+    this.#mergeNotes(part.notes);
+    if (part.label === undefined) return;
+    this.label = this.label === undefined || this.label === part.label ? part.label : null;
+    if (this.label === null) return;
+    this.#kindsClash ||= part.plan === null;
+
+    const classOf = part.classes.map(({ key, rows, weight, spellings }) => {
+      const label = this.classOf(key);
+      this.classes[label].rows += rows;
+      this.classes[label].weight += weight;
+      for (const [text, times] of spellings) this.addSpelling(label, text, times);
+      return label;
+    });
+    for (const column of part.columns) {
+      const { kind, counter } = this.column(column.key, () => column.kind);
+      mergeProfile(counter.profile, column.profile);
+      this.#kindsClash ||= kind !== column.kind;
+      if (!this.#kindsClash) counter.merge(column, classOf, this.classes.length);
+    }
+    if (!this.#kindsClash) this.sampler.merge(part.sample, classOf, this.classes.length);
+  }
+
+  finish(): Statistics {
+    const { label, classes, notes } = this;
+    const classOrder = [...classes.keys()].sort((a, b) => byText(classes[a].key, classes[b].key));
+    const columns = [...this.#columns]
+      .sort(([a], [b]) => byText(a, b))
+      .map(([key, { kind, counter }]) => ({
+        key,
+        kind,
+        profile: counter.profile,
+        ...counter.finish(classOrder),
+      }));
+    const kinds = columns.map(({ key, kind }): [string, CountedKind] => [key, kind]);
+    for (const { spellings } of classes) spellings.sort(([a, m], [b, n]) => n - m || byText(a, b));
+    notes.badRows.sort(byPlace);
+    notes.notices.sort(byPlace);
+    return {
+      label,
+      plan: label === null || this.#kindsClash ? null : { label: label ?? "", kinds },
+      rows: classes.reduce((total, { rows }) => total + rows, 0),
+      names: this.names,
+      classes: classOrder.map((index) => classes[index]),
+      columns,
+      sample: this.sampler.finish(classOrder),
+      notes,
+    };
+  }
+
+  #mergeNotes(part: Notes): void {
+    const { notes } = this;
+    notes.files += part.files;
+    notes.unlabelled += part.unlabelled;
+    notes.unreadable += part.unreadable;
+    notes.firstUnlabelled = earlier(notes.firstUnlabelled, part.firstUnlabelled);
+    notes.fileWithoutLabel = earlier(notes.fileWithoutLabel, part.fileWithoutLabel);
+    notes.tooManyClasses = earlier(notes.tooManyClasses, part.tooManyClasses);
+    for (const problem of part.badRows) this.note("badRows", problem);
+    for (const problem of part.notices) this.note("notices", problem);
+  }
+}
+
+function byOrigin(a: ColumnName, b: ColumnName): number {
+  return Number(a.supplementary) - Number(b.supplementary) || byPlace(a, b) || a.position - b.position;
+}

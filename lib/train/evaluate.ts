@@ -1,0 +1,93 @@
+import type { Classifier } from "../classify/classifier.ts";
+import { BayesError, quote } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import type { Settings } from "../settings.ts";
+import { categoryKey, classFinder, labelSpelling } from "../values/category.ts";
+import { columnKey } from "../values/fold.ts";
+import { cellText, type Table } from "../values/row-batch.ts";
+import { Spellings } from "../values/spellings.ts";
+import { tooManyBadRows } from "./counting/table-counter.ts";
+import type { Quality } from "./report.ts";
+import { QualityMeter } from "./reporting/quality.ts";
+
+/** Measures a model on labelled rows. A class that it never learned counts as a miss; a row with none is skipped. */
+export async function evaluate(
+  classifier: Classifier,
+  table: Table,
+  settings: Settings = {},
+): Promise<Quality> {
+  const file = table.name;
+  const label = settings.label ?? classifier.label;
+  const classCount = classifier.classes.length;
+  const meter = new QualityMeter(classCount);
+  const truth = new TruthReader(classifier.classes, file, label);
+  const allowed = settings.maxBadRows ?? 0;
+  let unreadable = 0;
+  const badRow = (error: BayesError) => {
+    if (++unreadable > allowed) throw tooManyBadRows(error, allowed);
+  };
+  let [measured, readable] = [false, false];
+  for await (const batch of table.batches({ badRow, notice() {} })) {
+    const position = batch.columns.findIndex((name) => columnKey(name) === columnKey(label));
+    if (position < 0) continue;
+    readable ||= batch.columns.some(classifier.reads);
+    const { probabilities, labels, abstain } = classifier.score(batch);
+    for (let row = 0; row < batch.rows; row++) {
+      const at = 2 * (row * batch.columns.length + position);
+      const spelling = truth.spellings.numberOf(batch.bytes, batch.bounds[at], batch.bounds[at + 1]);
+      const actual = truth.classes[spelling] ?? truth.learn(cellText(batch, row, position));
+      if (actual < 0) continue;
+      measured = true;
+      meter.add(probabilities, row * classCount, {
+        actual,
+        answer: labels[row],
+        abstain: abstain[row] === 1,
+        weight: 1,
+      });
+    }
+  }
+  if (!measured) {
+    const message = `no row has a label in a column ${quote(label)}. Add that column, or set "label" to the one that holds the right answers.`;
+    throw new BayesError("no_data", message, { file });
+  }
+  if (!readable) {
+    const names = classifier.columns.slice(0, 12).map(({ name }) => quote(name));
+    throw new BayesError(
+      "no_known_columns",
+      `this file has none of the model's columns: ${names.join(", ")}.`,
+      { file },
+    );
+  }
+  return meter.quality(truth.labels);
+}
+
+/** The class of each spelling of the label; classes new to the model are numbered after its own. */
+class TruthReader {
+  readonly spellings = new Spellings();
+  readonly classes: number[] = [];
+  readonly labels: string[];
+  readonly #find: (label: string) => number | undefined;
+  readonly #strangers = new Map<string, number>();
+  readonly #place: { file: string; column: string };
+
+  constructor(known: readonly string[], file: string, column: string) {
+    this.labels = [...known];
+    this.#find = classFinder(known);
+    this.#place = { file, column };
+  }
+
+  learn(text: string): number {
+    const key = categoryKey(text);
+    let label = key === "" ? -1 : (this.#find(text) ?? this.#strangers.get(key));
+    if (label === undefined) {
+      if (this.#strangers.size === LIMITS.classes) {
+        const message = `more than ${LIMITS.classes} of these labels are not the model's classes. Set "label" to the right column.`;
+        throw new BayesError("invalid_label", message, this.#place);
+      }
+      label = this.labels.push(labelSpelling(text)) - 1;
+      this.#strangers.set(key, label);
+    }
+    this.classes.push(label);
+    return label;
+  }
+}

@@ -1,0 +1,124 @@
+import { BayesError, quote } from "../../errors.ts";
+import { LIMITS } from "../../limits.ts";
+import type { Settings } from "../../settings.ts";
+import { didYouMean } from "../../suggest.ts";
+import { columnKey } from "../../values/fold.ts";
+import { distinctIn } from "../counting/profile.ts";
+import { isWhole } from "../counting/sampler.ts";
+import { tooManyBadRows } from "../counting/table-counter.ts";
+import type { ClassStatistics, Statistics } from "../statistics.ts";
+
+/** Below this, "nearly all distinct" says nothing. */
+export const ROWS_TO_JUDGE_BY = 20;
+const LISTED = 16;
+const MOST_CANDIDATE_CLASSES = 200;
+/** A spelling this rare beside the usual one is a slip. */
+const SLIP_SHARE = 0.1;
+
+export function nameOf({ names }: Statistics, key: string | null | undefined): string {
+  return names.find((name) => name.key === key)?.name ?? key ?? "";
+}
+
+/** Throws when the statistics and settings cannot make a sound model. */
+export function checkTrainable(statistics: Statistics, settings: Settings): void {
+  const { notes, names } = statistics;
+  const allowed = settings.maxBadRows ?? 0;
+  if (notes.unreadable > allowed) throw tooManyBadRows(BayesError.from(notes.badRows[0]), allowed);
+  if (names.length === 0) {
+    const cause = notes.badRows[0] ? ` ${notes.badRows[0].message}` : "";
+    throw new BayesError(
+      "no_data",
+      `there are no rows to learn from. Add a file with a header and labelled rows.${cause}`,
+    );
+  }
+  checkNamedColumns(statistics, settings);
+  const column = nameOf(statistics, statistics.label);
+  if (notes.fileWithoutLabel) {
+    const message = `this file has no column ${quote(column)}, which holds the label. Add it, remove the file, or set "label" to a column that every file has.`;
+    throw new BayesError("invalid_file", message, notes.fileWithoutLabel);
+  }
+  const refuse = (code: "invalid_label" | "limit_exceeded", fault: string, place = {}) =>
+    new BayesError(code, `${fault} ${labelAdvice(statistics)}`, { file: names[0].file, ...place, column });
+  const fault = labelFault(statistics);
+  if (fault) throw refuse("invalid_label", `this cannot be the label, because ${fault}.`);
+  if (notes.tooManyClasses) {
+    throw refuse("limit_exceeded", `there are more than ${LIMITS.classes} classes.`, notes.tooManyClasses);
+  }
+  if (settings.labelCase === undefined) for (const each of statistics.classes) checkSpellings(each, column);
+}
+
+function checkNamedColumns({ names }: Statistics, settings: Settings): void {
+  const keys = new Set(names.map(({ key }) => key));
+  const named = [
+    ["label", settings.label],
+    ["weight", settings.weight],
+    ...Object.keys(settings.columns ?? {}).map((name) => ["columns", name]),
+  ];
+  for (const [setting, name] of named) {
+    if (name === undefined || keys.has(columnKey(name))) continue;
+    const known = names.map(({ name }) => name);
+    const message = `setting "${setting}" names the column ${quote(name)}, which no file has. ${didYouMean(name, known)} The columns are ${listed(known.map(quote))}.`;
+    throw new BayesError("invalid_settings", message, { file: names[0].file });
+  }
+  if (settings.weight !== undefined && settings.label !== undefined) {
+    if (columnKey(settings.weight) !== columnKey(settings.label)) return;
+    throw new BayesError(
+      "invalid_settings",
+      'settings "label" and "weight" name the same column. Change one.',
+    );
+  }
+}
+
+function labelFault({ classes, rows, sample }: Statistics): string | undefined {
+  if (classes.length === 0) return "no row has a value in it";
+  if (classes.length === 1) {
+    return `every row is ${quote(classes[0].spellings[0][0])}, and a classifier needs rows of at least two classes`;
+  }
+  if (rows < ROWS_TO_JUDGE_BY) return undefined;
+  const distinctRows = isWhole(sample) && classes.length > 50 ? sample.ids.length : rows;
+  if (classes.length > 0.8 * distinctRows) {
+    return `nearly every row has a value of its own (${classes.length} in ${rows} rows)`;
+  }
+  const numbers = classes.map(({ key }) => Number(key.replace(",", "."))).filter(Number.isFinite);
+  if (numbers.length < 0.9 * classes.length || classes.length <= 12) return undefined;
+  const loners = classes.filter((each) => each.rows === 1).length;
+  const measured = numbers.every(Number.isInteger)
+    ? classes.length > 20 && loners > 0.4 * classes.length
+    : classes.length > 20 || loners > 0.4 * classes.length;
+  return measured
+    ? `it holds a measurement (${classes.length} different numbers) and not classes`
+    : undefined;
+}
+
+function labelAdvice(statistics: Statistics): string {
+  const candidates = statistics.columns
+    .map(({ key, profile, kind }) => {
+      const values = distinctIn(profile.numberSketch) + distinctIn(profile.otherSketch);
+      const filled = profile.numbers + profile.others;
+      const most = Math.min(MOST_CANDIDATE_CLASSES, filled / 2);
+      const likely = kind !== "date" && values >= 2 && values <= most && filled >= statistics.rows / 2;
+      return { name: nameOf(statistics, key), values, likely };
+    })
+    .filter(({ likely }) => likely)
+    .sort((a, b) => a.values - b.values)
+    .map(({ name, values }) => `${quote(name)} (${values} values)`);
+  const others = statistics.columns.map(({ key }) => quote(nameOf(statistics, key)));
+  if (others.length === 0) return "The file needs a label column and at least one more.";
+  const choices =
+    candidates.length > 0 ? `Likely: ${listed(candidates)}` : `The others are ${listed(others)}`;
+  return `Set "label" to the column to predict. ${choices}.`;
+}
+
+function checkSpellings({ key, spellings }: ClassStatistics, column: string): void {
+  // Spreadsheets write TRUE where JSON writes true.
+  if (spellings.length < 2 || key === "true" || key === "false") return;
+  const [[usual, usualRows], [odd, oddRows]] = spellings;
+  if (oddRows <= Math.max(SLIP_SHARE * (usualRows + oddRows), 1)) return;
+  const message = `the labels ${quote(usual)} (${usualRows} rows) and ${quote(odd)} (${oddRows} rows) are both common, and differ only in how they are written. Set "labelCase" to "merge" if they are one class, or to "distinct" if they are two.`;
+  throw new BayesError("invalid_label", message, { column });
+}
+
+function listed(items: readonly string[]): string {
+  const shown = items.slice(0, LISTED).join(", ");
+  return items.length > LISTED ? `${shown} and ${items.length - LISTED} more` : shown;
+}

@@ -1,0 +1,123 @@
+import { shares, sum } from "../../bayes/posterior.ts";
+import { chooseLabel, type Rules } from "../../classify/decision.ts";
+import { BayesError, quote } from "../../errors.ts";
+import type { Settings } from "../../settings.ts";
+import { didYouMean } from "../../suggest.ts";
+import { classFinder } from "../../values/category.ts";
+import type { Dataset } from "./dataset.ts";
+import type { HeldOutScores, Learned } from "./learned.ts";
+
+export interface Decisions extends Rules {
+  priors: Float64Array;
+  /** As they would be in production: under these priors, with rows weighted to match them. */
+  heldOut: HeldOutScores;
+}
+
+/** No probability reaches it, so the class always abstains. */
+export const NEVER_SURE = 2;
+
+export function decide(dataset: Dataset, learned: Learned, settings: Settings): Decisions {
+  const priors = priorsOf(dataset, learned, settings);
+  const heldOut = priors === learned.priors ? learned.heldOut : underPriors(dataset, learned, priors);
+  const thresholds = settings.thresholds && byClass(dataset, "thresholds", settings.thresholds, -1);
+  const { minPrecision } = settings;
+  const abstainBelow =
+    minPrecision === undefined ? undefined : cutoffs(dataset, heldOut, { thresholds }, minPrecision);
+  return { priors, thresholds, abstainBelow, heldOut };
+}
+
+function byClass(
+  { classes }: Dataset,
+  setting: string,
+  values: Record<string, number>,
+  unset: number,
+): Float64Array {
+  const find = classFinder(classes);
+  const result = new Float64Array(classes.length).fill(unset);
+  for (const [label, value] of Object.entries(values)) {
+    const index = find(label);
+    if (index === undefined) {
+      const message = `setting "${setting}" names the class ${quote(label)}, which no row has. ${didYouMean(label, classes)}`;
+      throw new BayesError("invalid_settings", message);
+    }
+    result[index] = value;
+  }
+  return result;
+}
+
+function priorsOf(dataset: Dataset, learned: Learned, { priors }: Settings): Float64Array {
+  if (priors === undefined) return learned.priors;
+  if (priors === "uniform") return shares(learned.priors.map(() => 1));
+  if (priors === "data")
+    return dataset.variant === "complement" ? shares(dataset.classWeights) : learned.priors;
+  const given = byClass(dataset, "priors", priors, -1);
+  const named = sum(given.map((share) => Math.max(share, 0)));
+  // The classes that are not named divide what is left as they divide the data.
+  const others = shares(given.map((share, label) => (share < 0 ? dataset.classWeights[label] : 0)));
+  const unnamed = given.indexOf(-1);
+  if (unnamed >= 0 && named >= 1) {
+    const message = `setting "priors" leaves no share for the class ${quote(dataset.classes[unnamed])}. Name it, or make the shares add up to less than 1.`;
+    throw new BayesError("invalid_settings", message);
+  }
+  const result = shares(given.map((share, label) => (share < 0 ? (1 - named) * others[label] : share)));
+  const ruledOut = result.indexOf(0);
+  if (ruledOut >= 0) {
+    const message = `setting "priors" gives the class ${quote(dataset.classes[ruledOut])} no share. Give it one above 0, or remove its rows.`;
+    throw new BayesError("invalid_settings", message);
+  }
+  return result;
+}
+
+function underPriors(
+  { sample }: Dataset,
+  { heldOut, priors: learned }: Learned,
+  priors: Float64Array,
+): HeldOutScores {
+  const classCount = priors.length;
+  const probabilities = heldOut.probabilities.map(
+    (probability, at) => (probability * priors[at % classCount]) / learned[at % classCount],
+  );
+  const totals = new Float64Array(classCount);
+  heldOut.rows.forEach((row, index) => {
+    const at = index * classCount;
+    probabilities.set(shares(probabilities.subarray(at, at + classCount)), at);
+    totals[sample.labels[row]] += heldOut.weights[index];
+  });
+  const scale = totals.map((total, label) => (priors[label] * sum(totals)) / total);
+  const weights = heldOut.weights.map((weight, index) => weight * scale[sample.labels[heldOut.rows[index]]]);
+  return { ...heldOut, probabilities, weights };
+}
+
+/** For each class, the lowest probability from which its held-out answers are right often enough. */
+function cutoffs(
+  { sample, classes }: Dataset,
+  heldOut: HeldOutScores,
+  rules: Rules,
+  minPrecision: number,
+): Float64Array {
+  const answers = classes.map((): { probability: number; weight: number; right: boolean }[] => []);
+  heldOut.rows.forEach((row, index) => {
+    if (!heldOut.informed[index]) return;
+    const at = index * classes.length;
+    const label = chooseLabel(heldOut.probabilities, at, classes.length, rules);
+    const probability = heldOut.probabilities[at + label];
+    answers[label].push({ probability, weight: heldOut.weights[index], right: label === sample.labels[row] });
+  });
+  return Float64Array.from(answers, (given) => {
+    given.sort((a, b) => b.probability - a.probability);
+    let cutoff = minPrecision === 0 ? 0 : NEVER_SURE;
+    let [total, right, squares] = [0, 0, 0];
+    given.forEach((answer, rank) => {
+      total += answer.weight;
+      squares += answer.weight ** 2;
+      if (answer.right) right += answer.weight;
+      if (given[rank + 1]?.probability === answer.probability) return;
+      // The lowest cutoff that passes is a lucky one, so it has to pass by a standard error.
+      const precision = right / total;
+      const error = (Math.sqrt(precision * (1 - precision) * squares) || 0) / total;
+      const trusted = total ** 2 / squares >= 0.5 / (1 - Math.min(minPrecision, 0.99));
+      if (trusted && precision - error >= minPrecision) cutoff = Math.min(cutoff, answer.probability);
+    });
+    return cutoff;
+  });
+}

@@ -1,0 +1,156 @@
+import { mergeMoments } from "../../bayes/gaussian.ts";
+import { argmax } from "../../bayes/posterior.ts";
+import { FORMAT, type Model } from "../../classify/artifact.ts";
+import { margin } from "../../classify/explain.ts";
+import { RowScorer } from "../../classify/row-scorer.ts";
+import { Vocabulary } from "../../values/vocabulary.ts";
+import type { ColumnCounts, FeatureCounts, NumberCounts } from "../counting/column-counter.ts";
+import { type Dataset, pickRows, standingFor } from "./dataset.ts";
+import type { HeldOutScores } from "./learned.ts";
+import { repeatsAreCopies } from "./repeats.ts";
+
+const MOST_FOLDS = 10;
+/** Bounds on the work: rows × columns × classes scored, and counts copied over all folds. */
+const MOST_TERMS = 10_000_000;
+const MOST_COUNTS = 2_000_000;
+/** One wild density must not decide a column's importance. */
+const LARGEST_SUPPORT = 10;
+
+type Build = (counts: readonly ColumnCounts[]) => Pick<Model, "priors" | "columns" | "terms">;
+
+/** Scores sampled rows, a fold at a time, with the model that `build` makes of the counts without them. */
+export function scoreInFolds(dataset: Dataset, build: Build): HeldOutScores {
+  const { sample, columns, classes, variant } = dataset;
+  const rows = pickRows(dataset, Math.max(MOST_TERMS / ((columns.length + 2) * classes.length), 200));
+  const heldOut: HeldOutScores = {
+    rows,
+    weights: standingFor(rows, sample.labels, sample.weights, dataset.classWeights),
+    probabilities: new Float64Array(rows.length * classes.length),
+    informed: new Uint8Array(rows.length),
+    support: new Float64Array(columns.length),
+  };
+  const withheld = repeatsAreCopies(sample, columns)
+    ? sample.weights
+    : sample.weights.map((weight, row) => weight / sample.copies[row]);
+  const folds = foldCount(dataset, rows, withheld);
+  for (let fold = 0; fold < folds; fold++) {
+    const labels = new Int32Array(sample.labels.length).fill(-1);
+    for (let index = fold; index < rows.length; index += folds)
+      labels[rows[index]] = sample.labels[rows[index]];
+    const rest = columns.map((column) => {
+      const { numbers, features } = column.countSample(labels, withheld, classes.length, variant);
+      return numbers
+        ? { numbers: numbersWithout(column.moments, numbers) }
+        : { features: featuresWithout(column.features, features as FeatureCounts) };
+    });
+    const model = build(rest);
+    // The sample's columns go by their keys.
+    const keyed = model.columns.map((column, index) => ({ ...column, name: columns[index].key }));
+    const scorer = new RowScorer({
+      ...model,
+      format: FORMAT,
+      variant,
+      label: "",
+      rows: 0,
+      classes,
+      columns: keyed,
+    });
+    for (let index = fold; index < rows.length; index += folds) scoreRow(scorer, dataset, heldOut, index);
+  }
+  return heldOut;
+}
+
+/** Enough that a fold takes a tenth of a class at most, where the work allows. */
+function foldCount(
+  { sample, classWeights, columns }: Dataset,
+  rows: Int32Array,
+  withheld: Float64Array,
+): number {
+  const taken = new Float64Array(classWeights.length);
+  for (const row of rows) taken[sample.labels[row]] += withheld[row] / classWeights[sample.labels[row]];
+  const size = columns.reduce(
+    (total, { counts }) => total + (counts.features?.table.counts.length ?? taken.length),
+    0,
+  );
+  const wanted = Math.ceil(MOST_FOLDS * Math.max(...taken) - 1e-6);
+  return Math.max(Math.min(wanted, rows.length, Math.max(Math.floor(MOST_COUNTS / size), 3)), 1);
+}
+
+function scoreRow(
+  scorer: RowScorer,
+  { sample, columns }: Dataset,
+  heldOut: HeldOutScores,
+  index: number,
+): void {
+  const { batch } = columns[0];
+  const row = heldOut.rows[index];
+  const offset = index * scorer.scores.length;
+  heldOut.informed[index] = Number(
+    scorer.score(batch, row, scorer.bind(batch.columns), heldOut.probabilities, offset),
+  );
+  const own = sample.labels[row];
+  const rival = argmax(scorer.scores, own);
+  const { scores } = scorer;
+  for (const term of scorer.scorers) {
+    scores[own] = scores[rival] = 0;
+    term.add(scores);
+    const support = Math.max(Math.min(margin(scores, own, rival), LARGEST_SUPPORT), -LARGEST_SUPPORT);
+    for (const column of term.columns)
+      heldOut.support[column] += (support * heldOut.weights[index]) / term.columns.length;
+  }
+}
+
+function numbersWithout(all: NumberCounts, part: NumberCounts): NumberCounts {
+  const rest = {
+    weights: all.weights.slice(),
+    means: all.means.slice(),
+    squares: all.squares.slice(),
+    positives: all.positives.map((weight, label) => weight - part.positives[label]),
+  };
+  mergeMoments(rest, part, (label) => label, -1);
+  return rest;
+}
+
+/** What is left of a count after this share of it, is rounding. */
+const DUST = 1e-9;
+
+function featuresWithout(all: FeatureCounts, part: FeatureCounts): FeatureCounts {
+  const { offsets, classes } = all.table;
+  const counts = all.table.counts.slice();
+  const keys = all.vocabulary.keys.slice();
+  const vocabulary = new Vocabulary(all.vocabulary);
+  const taken = part.table;
+  for (let feature = 0; feature < taken.offsets.length - 1; feature++) {
+    const id = vocabulary.find(part.vocabulary.keys[2 * feature], part.vocabulary.keys[2 * feature + 1]);
+    let entry = offsets[id];
+    for (let at = taken.offsets[feature]; at < taken.offsets[feature + 1]; at++) {
+      while (classes[entry] < taken.classes[at]) entry++;
+      const left = counts[entry] - taken.counts[at];
+      counts[entry] = left > DUST * counts[entry] ? left : 0;
+    }
+  }
+  // Features that only the fold had must leave the vocabulary; the rest move up in place.
+  const table = { offsets: new Int32Array(offsets.length), classes: classes.slice(), counts };
+  let features = 0;
+  let entries = 0;
+  for (let id = 0; id < offsets.length - 1; id++) {
+    for (let entry = offsets[id]; entry < offsets[id + 1]; entry++) {
+      if (counts[entry] === 0) continue;
+      table.classes[entries] = classes[entry];
+      counts[entries++] = counts[entry];
+    }
+    if (entries === table.offsets[features]) continue;
+    keys[2 * features] = keys[2 * id];
+    keys[2 * features + 1] = keys[2 * id + 1];
+    table.offsets[++features] = entries;
+  }
+  return {
+    vocabulary: { keys: keys.subarray(0, 2 * features), buckets: all.vocabulary.buckets },
+    table: {
+      offsets: table.offsets.subarray(0, features + 1),
+      classes: table.classes.subarray(0, entries),
+      counts: counts.subarray(0, entries),
+    },
+    documents: all.documents.map((weight, label) => weight - part.documents[label]),
+  };
+}

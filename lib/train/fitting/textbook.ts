@@ -1,0 +1,73 @@
+import { fitGaussian } from "../../bayes/gaussian.ts";
+import { shares } from "../../bayes/posterior.ts";
+import { sparseCounts } from "../../bayes/sparse-counts.ts";
+import type { Column, Term } from "../../classify/artifact.ts";
+import { BayesError, quote } from "../../errors.ts";
+import type { Settings } from "../../settings.ts";
+import type { ColumnCounts } from "../counting/column-counter.ts";
+import type { Dataset } from "./dataset.ts";
+import { scoreInFolds } from "./folds.ts";
+import type { Learned } from "./learned.ts";
+
+/** The textbook's arithmetic, untuned and uncalibrated. */
+export function learnTextbook(dataset: Dataset, settings: Settings): Learned {
+  const { variant, classWeights } = dataset;
+  const alpha = settings.alpha ?? 1;
+  if (variant === "multinomial" || variant === "complement") refuseNegativeCounts(dataset);
+  const priors = shares(variant === "complement" ? classWeights.map(() => 1) : classWeights);
+  const build = (counts: readonly ColumnCounts[]) => ({ priors, ...modelParts(dataset, counts, alpha) });
+  const learned = build(dataset.columns.map(({ counts }) => counts));
+  dataset.columns.forEach((column, index) => {
+    if (column.kind !== "number") learned.columns[index].names = column.commonNames(learned.columns[index]);
+  });
+  return { ...learned, heldOut: scoreInFolds(dataset, build), copies: 0 };
+}
+
+function modelParts({ variant, columns: data }: Dataset, counts: readonly ColumnCounts[], alpha: number) {
+  const terms: Term[] = [];
+  const amounts = new Map<number, Float64Array>();
+  const columns = data.map(({ name, kind }, column): Column => {
+    const { numbers, features } = counts[column];
+    if (features) {
+      const { vocabulary, table, documents } = features;
+      if (kind === "category") terms.push({ type: "categorical", column, alpha, table });
+      else if (variant === "bernoulli") terms.push({ type: variant, column, alpha, table, documents });
+      else terms.push({ type: variant === "complement" ? variant : "multinomial", column, alpha, table });
+      const reading = variant === "bernoulli" ? "presence" : "counts";
+      return { name, kind, reading: kind === "text" ? reading : undefined, vocabulary };
+    }
+    if (!numbers) return { name, kind };
+    const { weights, means, positives } = numbers;
+    if (variant === "gaussian") terms.push({ type: variant, column, ...fitGaussian(numbers) });
+    else if (variant === "bernoulli") {
+      const absent = weights.map((weight, label) => weight - positives[label]);
+      terms.push({ type: "presence", column, alpha, table: sparseCounts([absent, positives]) });
+    } else {
+      amounts.set(
+        column,
+        weights.map((weight, label) => weight * means[label]),
+      );
+    }
+    return { name, kind };
+  });
+  if (amounts.size > 0) {
+    const likelihood = variant === "complement" ? variant : "multinomial";
+    terms.push({
+      type: "amounts",
+      likelihood,
+      columns: [...amounts.keys()],
+      alpha,
+      table: sparseCounts([...amounts.values()]),
+    });
+  }
+  return { columns, terms };
+}
+
+function refuseNegativeCounts({ columns, variant }: Dataset): void {
+  for (const { name, counts } of columns) {
+    if (!counts.numbers?.firstNegative) continue;
+    const { text, ...place } = counts.numbers.firstNegative;
+    const message = `${quote(text)} is below zero, and the ${variant} variant reads numbers as counts. Use the variant "auto" or "gaussian", or ignore the column.`;
+    throw new BayesError("invalid_file", message, { ...place, column: name });
+  }
+}

@@ -1,0 +1,48 @@
+import type { Settings } from "../settings.ts";
+import { columnKey } from "../values/fold.ts";
+import { type CountedKind, declaredKinds, inferKind } from "./counting/kinds.ts";
+import type { ColumnName, Statistics } from "./statistics.ts";
+
+/** How files are counted. Columns are named by their keys. */
+export interface Plan {
+  /** Empty when there were no columns to choose from. */
+  label: string;
+  kinds: [string, CountedKind][];
+}
+
+const LABEL_NAMES = ["label", "class", "target"];
+
+/** `names` are in the order of first appearance. */
+export function chooseLabel(names: readonly ColumnName[], settings: Settings): string {
+  if (settings.label !== undefined) return columnKey(settings.label);
+  const declared = declaredKinds(settings);
+  const weight = settings.weight === undefined ? undefined : columnKey(settings.weight);
+  const free = names.filter(({ key }) => key !== weight && declared.get(key) !== "ignore");
+  // A stray field in one feedback example must not take over.
+  const own = free.filter(({ supplementary }) => supplementary === free[0].supplementary);
+  const named = LABEL_NAMES.find((name) => own.some(({ key }) => key === name));
+  const header = own.filter(({ file, line }) => file === own[0].file && line === own[0].line);
+  return named ?? header.at(-1)?.key ?? "";
+}
+
+/** What the whole dataset says. Kinds are known only once the right label has been counted. */
+export function choosePlan(statistics: Statistics, settings: Settings): Plan {
+  const label = chooseLabel(statistics.names, settings);
+  if (statistics.label !== label) return { label, kinds: [] };
+  const declared = declaredKinds(settings);
+  const alone = statistics.columns.filter(({ key }) => declared.get(key) !== "ignore").length === 1;
+  return {
+    label,
+    kinds: statistics.columns.map(({ key, profile }) => [
+      key,
+      declared.get(key) ?? inferKind(profile, settings, alone),
+    ]),
+  };
+}
+
+/** Whether statistics that were counted one way will do for a plan. */
+export function followsPlan(counted: Plan | null, plan: Plan): boolean {
+  if (counted === null || (counted.label !== plan.label && counted.label !== "")) return false;
+  const kinds = new Map(plan.kinds);
+  return counted.kinds.every(([key, kind]) => (kinds.get(key) ?? kind) === kind);
+}

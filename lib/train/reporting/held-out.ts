@@ -1,0 +1,82 @@
+import { argmax, sum } from "../../bayes/posterior.ts";
+import { chooseLabel, isTooUnsure, type Rules } from "../../classify/decision.ts";
+import type { Dataset } from "../fitting/dataset.ts";
+import type { HeldOutScores } from "../fitting/learned.ts";
+import type { HeldOut, Quality, Report } from "../report.ts";
+import { logLoss, QualityMeter } from "./quality.ts";
+
+const DOUBTFUL_ROWS = 20;
+/** A row is doubtful when another class is at least this likely. */
+const DOUBT = 0.7;
+
+export function heldOutQuality(
+  { classes, sample }: Dataset,
+  heldOut: HeldOutScores,
+  rules: Rules = {},
+): Quality {
+  const { probabilities } = heldOut;
+  const meter = new QualityMeter(classes.length);
+  heldOut.rows.forEach((row, index) => {
+    const at = index * classes.length;
+    const answer = chooseLabel(probabilities, at, classes.length, rules);
+    const abstain = !heldOut.informed[index] || isTooUnsure(answer, probabilities[at + answer], rules);
+    meter.add(probabilities, at, {
+      actual: sample.labels[row],
+      answer,
+      abstain,
+      weight: heldOut.weights[index],
+    });
+  });
+  return meter.quality(classes);
+}
+
+/** One standard error; two imagined rows, one right and one wrong, keep it above zero. */
+export function accuracyError(accuracy: number, { weights }: HeldOutScores): number {
+  const rows = sum(weights) ** 2 / sum(weights.map((weight) => weight * weight));
+  const smoothed = (accuracy * rows + 1) / (rows + 2);
+  return Math.sqrt((smoothed * (1 - smoothed)) / rows);
+}
+
+/** Each held-out row's own result, by which a later version is compared with this one. */
+export function rowResults({ classes, sample }: Dataset, heldOut: HeldOutScores): HeldOut {
+  const rows = Array.from(heldOut.rows);
+  const of = (index: number) =>
+    heldOut.probabilities.subarray(index * classes.length, (index + 1) * classes.length);
+  const rounded = (value: number) => Math.round(value * 1e4) / 1e4;
+  const labelSalts = classes.map((label) =>
+    [...label].reduce((salt, part) => (31 * salt + part.charCodeAt(0)) % 2 ** 40, 0),
+  );
+  return {
+    files: sample.fileNames,
+    classes,
+    id: rows.map((row) => sample.ids[row] + labelSalts[sample.labels[row]]),
+    file: rows.map((row) => sample.files[row]),
+    actual: rows.map((row) => sample.labels[row]),
+    predicted: rows.map((_, index) => argmax(of(index))),
+    loss: rows.map((row, index) => rounded(logLoss(of(index)[sample.labels[row]]))),
+    weight: Array.from(heldOut.weights, (weight) => (weight < 0.01 ? weight : rounded(weight))),
+  };
+}
+
+export function doubtfulRows(
+  { classes, sample }: Dataset,
+  heldOut: HeldOutScores,
+  results: HeldOut,
+): Report["doubtful"] {
+  const { actual, predicted, loss } = results;
+  const probabilityOf = (index: number) => heldOut.probabilities[index * classes.length + predicted[index]];
+  // With no other row of its class to learn from, a row cannot but look wrong.
+  const hasPeers = (index: number) =>
+    actual[index - 1] === actual[index] || actual[index + 1] === actual[index];
+  return [...actual.keys()]
+    .filter((index) => predicted[index] !== actual[index] && probabilityOf(index) >= DOUBT && hasPeers(index))
+    .sort((a, b) => loss[b] - loss[a])
+    .slice(0, DOUBTFUL_ROWS)
+    .map((index) => ({
+      file: sample.fileNames[results.file[index]],
+      line: sample.lines[heldOut.rows[index]],
+      label: classes[actual[index]],
+      predicted: classes[predicted[index]],
+      probability: probabilityOf(index),
+    }));
+}

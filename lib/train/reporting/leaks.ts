@@ -1,0 +1,43 @@
+import { quote } from "../../errors.ts";
+import { ROWS_TO_JUDGE_BY } from "../fitting/checks.ts";
+import { type DataColumn, largest } from "../fitting/data-column.ts";
+import type { Dataset } from "../fitting/dataset.ts";
+import type { Learned } from "../fitting/learned.ts";
+import type { Warning } from "../report.ts";
+import { heldOutQuality } from "./held-out.ts";
+
+const SUSPECTS = 3;
+
+export const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
+
+/** Finds the columns that alone tell the label almost every time, and learns again without them. */
+export function leakWarnings(
+  dataset: Dataset,
+  learned: Learned,
+  learn: (dataset: Dataset) => Learned,
+): Warning[] {
+  const { columns } = dataset;
+  if (columns.length < 2 || dataset.rows < ROWS_TO_JUDGE_BY) return [];
+  const { accuracy, baselineAccuracy } = heldOutQuality(dataset, learned.heldOut);
+  // Good text often comes close to this honestly.
+  const tolerance = (kind: string) => Math.min(kind === "text" ? 0.002 : 0.03, 0.1 * (1 - baselineAccuracy));
+  const accuracyWith = (kept: DataColumn[]) => {
+    const narrowed = { ...dataset, columns: kept };
+    return heldOutQuality(narrowed, learn(narrowed).heldOut).accuracy;
+  };
+  const leaks = largest(learned.heldOut.support, SUSPECTS)
+    .map((index) => columns[index])
+    .filter(
+      (column) =>
+        1 - accuracy <= 2 * tolerance(column.kind) && 1 - accuracyWith([column]) <= tolerance(column.kind),
+    );
+  if (leaks.length === 0) return [];
+  const rest = columns.filter((column) => !leaks.includes(column));
+  const accuracyWithout = rest.length > 0 ? accuracyWith(rest) : baselineAccuracy;
+  return leaks.map(({ name }) => ({
+    code: "label_leak",
+    column: name,
+    accuracyWithout,
+    message: `Column ${quote(name)} gives the label away: alone it is almost always right. Without ${leaks.length > 1 ? "such columns" : "it"}, accuracy is ${percent(accuracyWithout)}. If it is not known yet when you ask for a prediction, set it to "ignore" under "columns".`,
+  }));
+}

@@ -1,0 +1,108 @@
+import { BayesError, type Place, quote } from "../../errors.ts";
+import { cellText } from "../../values/row-batch.ts";
+import type { DataColumn } from "../fitting/data-column.ts";
+import type { Dataset } from "../fitting/dataset.ts";
+import { type Decisions, NEVER_SURE } from "../fitting/decisions.ts";
+import { IDENTIFIER } from "../fitting/left-out.ts";
+import type { Report, Warning } from "../report.ts";
+import type { Statistics } from "../statistics.ts";
+import { percent } from "./leaks.ts";
+
+const SMALL_CLASS = 5;
+const LISTED = 5;
+
+function warning(code: Warning["code"], text: string, place: Place = {}): Warning {
+  return { code, message: new BayesError("invalid_file", text, place).message, ...place };
+}
+
+const rowsOf = (count: number) => (count === 1 ? "1 row" : `${count} rows`);
+
+function listed(names: readonly string[]): string {
+  const shown = names.slice(0, LISTED).map(quote).join(", ");
+  return names.length > LISTED ? `${shown} and ${names.length - LISTED} more` : shown;
+}
+
+/** What was skipped or assumed while the files were read. */
+export function* readingWarnings({ notes, classes }: Statistics, { columns }: Dataset): Generator<Warning> {
+  if (notes.unlabelled > 0) {
+    const text = `${rowsOf(notes.unlabelled)} without a label skipped, the first of them here.`;
+    yield warning("unlabelled_rows", text, notes.firstUnlabelled);
+  }
+  for (const problem of notes.badRows)
+    yield { ...problem, code: "bad_rows", message: `Skipped: ${problem.message}` };
+  if (notes.unreadable > notes.badRows.length) {
+    yield warning("bad_rows", `${rowsOf(notes.unreadable)} in all could not be read.`);
+  }
+  for (const problem of notes.notices) yield { ...problem, code: "notice" };
+  for (const { name, counts, profile } of columns
+    .filter(({ counts }) => counts.numbers?.firstStray)
+    .slice(0, 4 * LISTED)) {
+    const { text = "", ...place } = counts.numbers?.firstStray ?? {};
+    const message = `${quote(text)} is not a number, and counts as missing (${rowsOf(profile.others)} in this column). If the column holds categories, say so under "columns".`;
+    yield warning("stray_words", message, { ...place, column: name });
+  }
+  for (const { spellings } of classes.filter(({ spellings }) => spellings.length > 1).slice(0, LISTED)) {
+    const [usual, ...odd] = spellings.map(([text]) => text);
+    yield warning("merged_labels", `The label ${listed(odd)} is taken as ${quote(usual)}.`);
+  }
+}
+
+/** What in the data may make the model worse than it looks. */
+export function* dataWarnings({ classes }: Statistics, dataset: Dataset, copies: number): Generator<Warning> {
+  if (copies > 0.05 * dataset.rows) {
+    const text = `About ${rowsOf(Math.round(copies))} repeat others exactly, as when exports overlap. A row and its copies are held out together.`;
+    yield warning("repeated_rows", text);
+  }
+  for (const { reason, column } of dataset.leftOut.values()) {
+    if (reason === IDENTIFIER && column) yield* repeatedIdentifiers(column, dataset);
+  }
+  const small = dataset.classes.filter((_, label) => classes[label].rows < SMALL_CLASS);
+  if (small.length > 0) {
+    const text = `There are fewer than ${SMALL_CLASS} rows of ${listed(small)}, too few to learn or measure well. Add examples.`;
+    yield warning("small_class", text);
+  }
+}
+
+function* repeatedIdentifiers(
+  { name, batch, position }: DataColumn,
+  { sample }: Dataset,
+): Generator<Warning> {
+  if (sample.fileNames.length < 2) return;
+  const firstFile = new Map<string, number>();
+  const repeated = new Set<string>();
+  let example: string[] = [];
+  for (let row = 0; row < batch.rows; row++) {
+    const value = cellText(batch, row, position).trim();
+    const files = [firstFile.get(value) ?? sample.files[row], sample.files[row], sample.lastFiles[row]];
+    firstFile.set(value, files[0]);
+    if (value === "" || files.every((file) => file === files[0])) continue;
+    if (repeated.size === 0)
+      example = [...new Set(files.sort((a, b) => a - b))].map((file) => sample.fileNames[file]);
+    repeated.add(value);
+  }
+  if (repeated.size === 0) return;
+  const text = `at least ${repeated.size} identifiers are in more than one file, such as ${listed(example)}. If each file is a full export, set "files" to "newest", so that rows which changed are not learned both ways.`;
+  yield warning("repeated_identifiers", text, { column: name });
+}
+
+export function* resultWarnings(
+  report: Omit<Report, "warnings">,
+  { abstainBelow }: Decisions,
+): Generator<Warning> {
+  const unreached = report.classes.filter((_, label) => abstainBelow?.[label] === NEVER_SURE);
+  if (unreached.length > 0) {
+    const text = `The held-out rows do not show "minPrecision" being reached for ${listed(unreached.map(({ label }) => label))}, so those answers always abstain. Add examples, or lower it.`;
+    yield warning("precision_unreached", text);
+  }
+  const ranksBetter = report.classes.some(
+    ({ averagePrecision, rows }) => rows >= 20 && (averagePrecision ?? 0) > (2 * rows) / report.rows,
+  );
+  if (
+    report.heldOutRows >= 50 &&
+    report.accuracy <= report.baselineAccuracy + report.accuracyError &&
+    !ranksBetter
+  ) {
+    const text = `The model does no better than always answering the commonest class (${percent(report.baselineAccuracy)}). Check that ${quote(report.label)} is the column to predict.`;
+    yield warning("no_signal", text);
+  }
+}

@@ -1,0 +1,148 @@
+import { ASCII_WORD, characterOf, LETTER, MARK, SILENT, SPACE, SYMBOL, UNSPACED } from "./characters.ts";
+import { tidy } from "./fold.ts";
+import { combine, HIGH_PRIME, HIGH_SEED, LOW_PRIME, LOW_SEED, mix } from "./hash.ts";
+import { decodeText } from "./row-batch.ts";
+
+const DOT_ABOVE = 0x307;
+const LETTER_I = 0x69;
+
+/** A text's tokens as keys, in buffers that the next text reuses. */
+export class Tokens {
+  count = 0;
+  /** The high and the low half of each token's key. */
+  keys = new Int32Array(256);
+  /** Where each token starts and ends in the bytes. */
+  spans = new Int32Array(256);
+  roles = new Uint8Array(128);
+
+  /** A textbook's words: runs of letters, marks and digits; in unspaced scripts, characters and their pairs. */
+  readWords(bytes: Uint8Array, start: number, end: number): void {
+    if (!this.#scan(bytes, start, end, false)) return;
+    const { keys, spans, roles, count } = this;
+    for (let token = 1; token < count; token++) {
+      const at = 2 * token;
+      if (roles[token] !== UNSPACED || roles[token - 1] !== UNSPACED || spans[at - 1] !== spans[at]) continue;
+      const [high, low] = [combine(keys[at - 2], keys[at]), combine(keys[at - 1], keys[at + 1])];
+      this.#push(high, low, spans[at - 2], spans[at + 1], LETTER);
+    }
+  }
+
+  /** Words, single symbols and single characters of unspaced scripts, in their order. */
+  readPieces(bytes: Uint8Array, start: number, end: number): void {
+    this.#scan(bytes, start, end, true);
+  }
+
+  /** Tells whether there was an unspaced script. */
+  #scan(bytes: Uint8Array, start: number, end: number, symbols: boolean): boolean {
+    this.count = 0;
+    let unspaced = false;
+    let at = isNull(bytes, start, end) ? end : start;
+    while (at < end) {
+      const first = at;
+      let high = HIGH_SEED;
+      let low = LOW_SEED;
+      let lower = ASCII_WORD[bytes[at]];
+      while (lower !== 0) {
+        high = Math.imul(high ^ lower, HIGH_PRIME);
+        low = Math.imul((low + lower) | 0, LOW_PRIME);
+        lower = ++at < end ? ASCII_WORD[bytes[at]] : 0;
+      }
+      const byte = at < end ? bytes[at] : 0;
+      if (byte >= 128) {
+        at = this.#finishToken(bytes, first, at, end, high, low, symbols);
+        unspaced ||= this.count > 0 && this.roles[this.count - 1] === UNSPACED;
+        continue;
+      }
+      if (at > first) this.#push(mix(high ^ (low >>> 9)), low, first, at, LETTER);
+      if (symbols && byte > 32 && byte < 127) this.#pushSymbol(byte, at, at + 1);
+      at++;
+    }
+    return unspaced;
+  }
+
+  /** Goes on with a token from its first byte that is not ASCII, and returns where to resume. */
+  #finishToken(
+    bytes: Uint8Array,
+    first: number,
+    from: number,
+    end: number,
+    highSoFar: number,
+    lowSoFar: number,
+    symbols: boolean,
+  ): number {
+    let high = highSoFar;
+    let low = lowSoFar;
+    let role = from > first ? LETTER : SPACE;
+    let last = from > first ? ASCII_WORD[bytes[from - 1]] : 0;
+    let at = from;
+    while (at < end) {
+      const lead = bytes[at];
+      if (lead < 128) {
+        last = ASCII_WORD[lead];
+        if (last === 0 || role !== LETTER) break;
+        high = Math.imul(high ^ last, HIGH_PRIME);
+        low = Math.imul((low + last) | 0, LOW_PRIME);
+        at++;
+        continue;
+      }
+      const length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+      let point = lead & (0xff >> (length + 1));
+      for (let next = 1; next < length; next++) point = (point << 6) | (bytes[at + next] & 63);
+      const { role: own, codes } = characterOf(Math.min(point, 0x10ffff));
+      if (role === SPACE) {
+        if (own === SYMBOL && symbols) for (const code of codes) this.#pushSymbol(code, at, at + length);
+        if (own !== LETTER && own !== UNSPACED) return at + length;
+        role = own;
+      } else if (own !== MARK && own !== SILENT && (own !== LETTER || role !== LETTER)) break;
+      for (let part = 0; own !== SILENT && part < codes.length; part++) {
+        const code = codes[part];
+        if (code > 0) {
+          high = Math.imul(high ^ code, HIGH_PRIME);
+          low = Math.imul((low + code) | 0, LOW_PRIME);
+          last = code;
+        } else if (code !== -DOT_ABOVE || last !== LETTER_I) {
+          // Added, so that the order in which a letter's marks were typed does not matter.
+          high = (high + mix(code)) | 0;
+          low = (low + mix(-code)) | 0;
+        }
+      }
+      at += length;
+    }
+    this.#push(mix(high ^ (low >>> 9)), low, first, at, role);
+    return at;
+  }
+
+  #pushSymbol(code: number, start: number, end: number): void {
+    this.#push(mix(code), code, start, end, SYMBOL);
+  }
+
+  #push(high: number, low: number, start: number, end: number, role: number): void {
+    if (this.count === this.roles.length) this.#grow();
+    const at = 2 * this.count;
+    this.keys[at] = high;
+    this.keys[at + 1] = low;
+    this.spans[at] = start;
+    this.spans[at + 1] = end;
+    this.roles[this.count++] = role;
+  }
+
+  #grow(): void {
+    const { keys, spans, roles } = this;
+    this.keys = new Int32Array(2 * keys.length);
+    this.spans = new Int32Array(2 * spans.length);
+    this.roles = new Uint8Array(2 * roles.length);
+    this.keys.set(keys);
+    this.spans.set(spans);
+    this.roles.set(roles);
+  }
+
+  /** A token as it is shown. */
+  spelling(bytes: Uint8Array, token: number): string {
+    const written = decodeText(bytes, this.spans[2 * token], this.spans[2 * token + 1]);
+    return tidy(written).toLowerCase().replaceAll("i\u0307", "i");
+  }
+}
+
+function isNull(bytes: Uint8Array, start: number, end: number): boolean {
+  return end - start === 4 && (bytes[start] | 32) === 0x6e && /null/i.test(decodeText(bytes, start, end));
+}
