@@ -94,6 +94,7 @@ export function observeOther(
   let visible = 0;
   let digits = 0;
   let words = 0;
+  let spaced = 0;
   // The letters in the present run; a digit spoils the run, since codes such as N1A1 are not prose.
   let letters = 0;
   for (let at = start; at < end && visible < OPENING_BYTES; at++) {
@@ -101,6 +102,7 @@ export function observeOther(
     const lower = ASCII_WORD[byte];
     if (byte > 32) {
       visible++;
+      if (at === start || bytes[at - 1] <= 32) spaced++;
       hash = Math.imul(hash ^ (lower || byte), HIGH_PRIME);
     }
     if (lower > 57) letters++;
@@ -119,7 +121,8 @@ export function observeOther(
   if (visible <= LONGEST_DATE && digits >= 4 && DATE.test(decodeText(bytes, start, end).trim()))
     profile.dates += times;
   profile.others += times;
-  profile.words += times * (letters > 1 ? words + 1 : words);
+  // Three codes or more with spaces between them read as a text too.
+  profile.words += times * Math.max(letters > 1 ? words + 1 : words, spaced >= 3 ? spaced : 0);
   mark(profile.otherSketch, mix(hash));
   return true;
 }

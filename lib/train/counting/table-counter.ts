@@ -156,7 +156,9 @@ export class TableCounter {
 }
 
 export function tooManyBadRows(error: BayesError, allowed: number): BayesError {
-  if (allowed === 0) return error;
-  const message = `${error.message} There are more unreadable rows than the ${allowed} that "maxBadRows" allows.`;
-  return BayesError.from({ ...error.toJSON(), message });
+  const advice =
+    allowed === 0
+      ? 'To skip such rows, set "maxBadRows".'
+      : `There are more unreadable rows than the ${allowed} that "maxBadRows" allows.`;
+  return BayesError.from({ ...error.toJSON(), message: `${error.message} ${advice}` });
 }

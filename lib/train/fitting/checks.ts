@@ -31,6 +31,10 @@ export function checkTrainable(statistics: Statistics, settings: Settings): void
       `there are no rows to learn from. Add a file with a header and labelled rows.${cause}`,
     );
   }
+  if (names.length === 1) {
+    const message = `there is only one column, ${quote(names[0].name)}, and training needs a label and something to predict it from. If the file has more, name their separator in the "delimiter" setting.`;
+    throw new BayesError("invalid_file", message, { file: names[0].file, line: 1 });
+  }
   checkNamedColumns(statistics, settings);
   const column = nameOf(statistics, statistics.label);
   if (notes.fileWithoutLabel) {

@@ -1,3 +1,4 @@
+import type { Kind } from "../../classify/description.ts";
 import { quote } from "../../errors.ts";
 import { ROWS_TO_JUDGE_BY } from "../fitting/checks.ts";
 import { type DataColumn, largest } from "../fitting/data-column.ts";
@@ -7,6 +8,8 @@ import type { Warning } from "../report.ts";
 import { heldOutQuality } from "./held-out.ts";
 
 const SUSPECTS = 3;
+/** A measurement or a text can honestly come nearer to perfect than a category does. */
+const TOLERATED_ERROR = { category: 0.03, number: 0.008, text: 0.002 };
 
 export const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
 
@@ -19,8 +22,7 @@ export function leakWarnings(
   const { columns } = dataset;
   if (columns.length < 2 || dataset.rows < ROWS_TO_JUDGE_BY) return [];
   const { accuracy, baselineAccuracy } = heldOutQuality(dataset, learned.heldOut);
-  // Good text often comes close to this honestly.
-  const tolerance = (kind: string) => Math.min(kind === "text" ? 0.002 : 0.03, 0.1 * (1 - baselineAccuracy));
+  const tolerance = (kind: Kind) => Math.min(TOLERATED_ERROR[kind], 0.1 * (1 - baselineAccuracy));
   const accuracyWith = (kept: DataColumn[]) => {
     const narrowed = { ...dataset, columns: kept };
     return heldOutQuality(narrowed, learn(narrowed).heldOut).accuracy;
