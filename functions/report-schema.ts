@@ -1,0 +1,60 @@
+import * as v from "valibot";
+import { VARIANTS } from "../lib/settings.ts";
+import type { Report } from "../lib/train/report.ts";
+
+const number = v.number();
+const string = v.string();
+const maybeNumber = v.nullable(number);
+
+export const PLACE = { file: v.optional(string), line: v.optional(number), column: v.optional(string) };
+
+const classQuality = v.object({
+  label: string,
+  rows: number,
+  precision: maybeNumber,
+  recall: maybeNumber,
+  f1: number,
+  averagePrecision: maybeNumber,
+  thresholds: v.array(v.object({ threshold: number, precision: maybeNumber, recall: maybeNumber })),
+});
+
+const column = v.object({
+  name: string,
+  kind: string,
+  reason: v.optional(string),
+  missing: number,
+  importance: number,
+  distribution: v.optional(v.array(v.object({ value: string, byClass: v.array(number) }))),
+  words: v.optional(v.array(v.object({ label: string, words: v.array(string) }))),
+});
+
+/** `Report`, for the OpenAPI file. */
+export const ReportSchema = v.pipe(
+  v.object({
+    variant: v.picklist(VARIANTS),
+    label: string,
+    labelGuessed: v.boolean(),
+    files: number,
+    rows: number,
+    heldOutRows: number,
+    skipped: v.object({ unlabelled: number, unreadable: number }),
+    accuracy: number,
+    accuracyError: number,
+    baselineAccuracy: number,
+    macroF1: number,
+    logLoss: number,
+    ece: number,
+    answered: v.object({ share: number, accuracy: maybeNumber }),
+    classes: v.array(classQuality),
+    confusion: v.array(v.array(number)),
+    calibration: v.array(v.object({ confidence: number, accuracy: number, rows: number })),
+    columns: v.array(column),
+    doubtful: v.array(
+      v.object({ file: string, line: number, label: string, predicted: string, probability: number }),
+    ),
+    warnings: v.array(
+      v.object({ code: string, message: string, accuracyWithout: v.optional(number), ...PLACE }),
+    ),
+  } satisfies Record<keyof Report, v.GenericSchema>),
+  v.description("What training found. Its quality comes from rows that were held out when they were scored."),
+);

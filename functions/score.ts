@@ -1,0 +1,47 @@
+import type { SQSBatchResponse, SQSEvent, SQSRecord } from "aws-lambda";
+import { selectFiles } from "../lib/formats/select.ts";
+import { INBOX, locate } from "../lib/service/keys.ts";
+import { recordFailure, scoreFile } from "../lib/service/score.ts";
+import type { Telemetry } from "../lib/service/telemetry.ts";
+import type { Store } from "../lib/store/store.ts";
+import { deadlineOf, type Invocation, messageOf, notifiedKeys } from "./events.ts";
+
+/** From this delivery on, a passing fault is shown beside the file. A later success takes the note away. */
+const PATIENT_RECEIVES = 2;
+
+export function createScoreHandler({ store, telemetry }: { store: Store; telemetry?: Telemetry }) {
+  async function score(record: SQSRecord, model: string, file: string, deadline: number): Promise<boolean> {
+    const started = Date.now();
+    try {
+      const result = await scoreFile(store, model, file, deadline);
+      if (result) telemetry?.scored?.(result, Date.now() - started);
+      return true;
+    } catch (error) {
+      await telemetry?.fault?.(`score ${model}`, error);
+      if (Number(record.attributes?.ApproximateReceiveCount) >= PATIENT_RECEIVES) {
+        const message = `${file}: scoring was interrupted more than once. If no result follows, upload the file again.`;
+        await recordFailure(store, model, file, { code: "unavailable", message, file }).catch(() => {});
+      }
+      return false;
+    }
+  }
+
+  return async ({ Records }: SQSEvent, invocation?: Invocation): Promise<SQSBatchResponse> => {
+    const deadline = deadlineOf(invocation);
+    const failed = new Set<string>();
+    for (const record of Records) {
+      for (const key of notifiedKeys(messageOf(record))) {
+        const place = locate(INBOX, key);
+        if (!place || isClutter(place.name)) continue;
+        if (!(await score(record, place.model, place.name, deadline))) failed.add(record.messageId);
+      }
+    }
+    return { batchItemFailures: [...failed].map((itemIdentifier) => ({ itemIdentifier })) };
+  };
+}
+
+/** Folder markers and temporary files, which training neither reads nor names. */
+function isClutter(name: string): boolean {
+  const { read, unread } = selectFiles([{ name, size: 1 }], {});
+  return read.length + unread.length === 0;
+}

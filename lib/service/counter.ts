@@ -1,0 +1,137 @@
+import pMap from "p-map";
+import type { Source } from "../formats/read.ts";
+import type { Settings } from "../settings.ts";
+import type { Store } from "../store/store.ts";
+import { countingSettings, countTables } from "../train/count.ts";
+import { TRAINER } from "../train/fit.ts";
+import { followsPlan, type Plan } from "../train/plan.ts";
+import { mergeStatistics, type Statistics } from "../train/statistics.ts";
+import { decodeStatistics, encodeStatistics } from "../train/statistics-codec.ts";
+import { type FolderFile, tableOf } from "./folder.ts";
+import { cachePrefix } from "./keys.ts";
+import type { TreeNode } from "./merge-tree.ts";
+import { withSource } from "./source.ts";
+import { digest } from "./version.ts";
+
+/** Files are fetched side by side when they are so small together that waiting outweighs counting. */
+const SIDE_BY_SIDE = { files: 32, bytes: 16 * 2 ** 20 };
+
+/** Cache keys are `<node id>.<recipe>`: the recipe covers all else on which statistics depend, but the plan. */
+function recipeOf(settings: Settings): string {
+  return digest(JSON.stringify([TRAINER, countingSettings(settings)]), 16);
+}
+
+/**
+ * Deletes cached statistics, which hold sampled rows, unless they belong to one of `nodes`; returns the keys
+ * that remain. Without settings, which may be unreadable for a while, any recipe is spared.
+ */
+export async function sweepCache(
+  store: Store,
+  model: string,
+  nodes: Iterable<TreeNode>,
+  settings?: Settings,
+): Promise<Set<string>> {
+  const prefix = cachePrefix(model);
+  const ids = new Set(Array.from(nodes, ({ id }) => id));
+  const wanted = settings && recipeOf(settings);
+  const kept = new Set<string>();
+  const stale: string[] = [];
+  for (const { key } of await store.list(prefix)) {
+    const [id, recipe] = key.slice(prefix.length).split(".");
+    if (ids.has(id) && recipe === (wanted ?? recipe)) kept.add(key);
+    else stale.push(key);
+  }
+  if (stale.length > 0) await store.delete(stale);
+  return kept;
+}
+
+export interface CounterOptions {
+  /** The keys in the cache, when they have been listed: this spares a request for each that is not. */
+  cached?: Set<string>;
+  signal?: AbortSignal;
+}
+
+/** Gives the statistics of any node of a merge tree, counting and merging only what the cache lacks. */
+export class Counter {
+  filesCounted = 0;
+  nodesSaved = 0;
+  /** The file that was last begun. */
+  lastFile: FolderFile | undefined;
+  readonly #store: Store;
+  readonly #settings: Settings;
+  readonly #options: CounterOptions;
+  readonly #keyOf: (node: TreeNode) => string;
+
+  constructor(store: Store, model: string, settings: Settings, options: CounterOptions = {}) {
+    const recipe = recipeOf(settings);
+    this.#store = store;
+    this.#settings = settings;
+    this.#options = options;
+    this.#keyOf = ({ id }) => `${cachePrefix(model)}${id}.${recipe}`;
+  }
+
+  /** Like `statistics`, but a merged result is not saved: any change to the folder would outdate it. */
+  root(node: TreeNode, plan: Plan | undefined): Promise<Statistics> {
+    return "file" in node ? this.statistics(node, plan) : this.#merge(node, plan);
+  }
+
+  async statistics(node: TreeNode, plan: Plan | undefined): Promise<Statistics> {
+    this.#options.signal?.throwIfAborted();
+    const key = this.#keyOf(node);
+    const cached = await this.#load(key);
+    if (cached && (plan === undefined || followsPlan(cached.plan, plan))) return cached;
+
+    const statistics = await ("file" in node ? this.#count(node.file, plan) : this.#merge(node, plan));
+    await this.#store.put(key, encodeStatistics(statistics));
+    this.#options.cached?.add(key);
+    this.nodesSaved++;
+    return statistics;
+  }
+
+  async #load(key: string): Promise<Statistics | undefined> {
+    const { cached, signal } = this.#options;
+    const stored = cached?.has(key) === false ? undefined : await this.#store.get(key, { signal });
+    try {
+      return stored && decodeStatistics(stored.bytes);
+    } catch {
+      // Damaged statistics are counted again.
+      return undefined;
+    }
+  }
+
+  async #count(file: FolderFile, plan: Plan | undefined): Promise<Statistics> {
+    this.lastFile = file;
+    const count = (source: Source) => countTables([tableOf(source, this.#settings)], this.#settings, plan);
+    const statistics = await withSource(this.#store, file, count, this.#options.signal);
+    this.filesCounted++;
+    return statistics;
+  }
+
+  async #merge({ children, bytes }: TreeNode & { children: TreeNode[] }, plan: Plan | undefined) {
+    const small = bytes <= SIDE_BY_SIDE.bytes && children.every((child) => "file" in child);
+    const parts = await mapInOrder(children, small ? SIDE_BY_SIDE.files : 1, (child) =>
+      this.statistics(child, plan),
+    );
+    return mergeStatistics(parts, this.#settings);
+  }
+}
+
+/** After a failure, begins nothing more, lets what is begun end, and throws the first failure by position. */
+async function mapInOrder<Item, Result>(
+  items: Item[],
+  concurrency: number,
+  work: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  let failure: { index: number; error: unknown } | undefined;
+  const attempt = async (item: Item, index: number) => {
+    try {
+      if (!failure) results[index] = await work(item);
+    } catch (error) {
+      if (!failure || index < failure.index) failure = { index, error };
+    }
+  };
+  await pMap(items, attempt, { concurrency });
+  if (failure) throw failure.error;
+  return results;
+}

@@ -1,0 +1,143 @@
+import { BayesError, quote } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import type { Settings } from "../settings.ts";
+import type { Store } from "../store/store.ts";
+import { countTables } from "../train/count.ts";
+import type { Report } from "../train/report.ts";
+import { categoryKey } from "../values/category.ts";
+import { columnKey } from "../values/fold.ts";
+import { isUsableNumber } from "../values/magnitude.ts";
+import { isMissingNumber, parseNumber } from "../values/number.ts";
+import { recordsToBatch } from "../values/records.ts";
+import { cellText } from "../values/row-batch.ts";
+import { currentSettings } from "./files.ts";
+import { chooseFiles, isExample, listFolder, tableOf } from "./folder.ts";
+import { findVersion } from "./state.ts";
+import { withState } from "./stored-versions.ts";
+import { readReport } from "./versions.ts";
+
+type Row = Record<string, unknown>;
+
+/** What an example must agree with. Before the first version, little is known. */
+interface Expected {
+  label?: string;
+  /** By column key; without the label. */
+  kinds: Map<string, string>;
+  /** The classes' spellings, by category key. */
+  classes: Map<string, string>;
+}
+
+const refuse = (message: string, column?: string) => new BayesError("invalid_request", message, { column });
+
+/** Returns what turns a row into its file's text, and refuses any row that training could not use. */
+export async function exampleChecker(store: Store, model: string, first: Row) {
+  const [settings, report] = await Promise.all([
+    currentSettings(store, model),
+    withState(store, model, async (state) => {
+      const live = findVersion(state, state.live);
+      return live && readReport(store, model, live);
+    }),
+  ]);
+  const expected = expectations(settings, report);
+  expected.label ??= await guessLabel(store, model, first, settings);
+
+  return async (name: string, row: Row): Promise<string> => {
+    checkCells(row, expected, settings);
+    const line = `${JSON.stringify(withLabelLast(row, expected, settings))}\n`;
+    await checkReadable(name, line);
+    return line;
+  };
+}
+
+function expectations(settings: Settings, report: Report | undefined): Expected {
+  const label = settings.label ?? report?.label;
+  const sameTask = report && label !== undefined && columnKey(report.label) === columnKey(label);
+  const kinds = [
+    ...(sameTask ? report.columns.map(({ name, kind }) => [name, kind]) : []),
+    ...(sameTask ? Object.entries(settings.columns ?? {}) : []),
+  ];
+  return {
+    label,
+    kinds: new Map(kinds.map(([name, kind]) => [columnKey(name), kind])),
+    classes: new Map(sameTask ? report.classes.map((known) => [categoryKey(known.label), known.label]) : []),
+  };
+}
+
+/** Examples choose the label only when they are all the data there is. */
+async function guessLabel(
+  store: Store,
+  model: string,
+  row: Row,
+  settings: Settings,
+): Promise<string | undefined> {
+  const { files } = chooseFiles((await listFolder(store, model)).files, settings);
+  if (files.some(({ name }) => !isExample(name))) return undefined;
+  const { label, names } = await countTables(
+    [{ name: "examples[0]", batches: () => [recordsToBatch([row])] }],
+    settings,
+  );
+  return names.find(({ key }) => key === label)?.name;
+}
+
+function checkCells(row: Row, { label, kinds, classes }: Expected, settings: Settings): void {
+  const batch = recordsToBatch([row]);
+  const cells = new Map(
+    batch.columns.map((name, at) => [columnKey(name), { name, at, text: cellText(batch, 0, at) }]),
+  );
+  if (label !== undefined) {
+    const answer = categoryKey(cells.get(columnKey(label))?.text ?? "");
+    if (answer === "") throw refuse(`the row has no label. Give the right answer in ${quote(label)}.`);
+    if (classes.size > 0 && !classes.has(answer)) {
+      if (classes.size >= LIMITS.classes) throw refuse(`a model may have ${LIMITS.classes} classes.`, label);
+      classes.set(answer, "");
+    }
+    cells.delete(columnKey(label));
+  }
+  const weight = settings.weight === undefined ? undefined : columnKey(settings.weight);
+  if (![...cells.keys()].some((key) => key !== weight && (kinds.size === 0 || kinds.has(key)))) {
+    const known = kinds.size > 0 ? `: ${[...kinds.keys()].slice(0, 12).map(quote).join(", ")}` : "";
+    throw new BayesError(
+      "no_known_columns",
+      `the row needs, beside its label, some of the model's columns${known}.`,
+    );
+  }
+  const counts = settings.variant === "multinomial" || settings.variant === "complement";
+  for (const [key, { name, at, text }] of cells) {
+    if (key === weight ? text === "" : kinds.get(key) !== "number" || isMissingNumber(text)) continue;
+    const number = parseNumber(batch.bytes, batch.bounds[2 * at], batch.bounds[2 * at + 1]);
+    if (!isUsableNumber(number))
+      throw refuse(`${quote(text)} is not a number. Send a number, or null.`, name);
+    if (number < 0 && (counts || key === weight)) throw refuse(`${text} is negative. Send 0 or more.`, name);
+  }
+}
+
+/**
+ * Last, because that is where a guess looks; and in the model's spelling, because training stops when two
+ * spellings of one class are both common.
+ */
+function withLabelLast(row: Row, { label, classes }: Expected, settings: Settings): Row {
+  const entries = Object.entries(row);
+  const at = label === undefined ? -1 : entries.findIndex(([name]) => columnKey(name) === columnKey(label));
+  if (at < 0) return row;
+  const [[name, value]] = entries.splice(at, 1);
+  const respell = typeof value === "string" && settings.labelCase !== "distinct";
+  return Object.fromEntries([...entries, [name, (respell && classes.get(categoryKey(value))) || value]]);
+}
+
+/** Reads the file as training will. */
+async function checkReadable(name: string, line: string): Promise<void> {
+  const bytes = Buffer.from(line);
+  async function* open() {
+    yield bytes;
+  }
+  const listener = {
+    badRow(error: BayesError) {
+      throw error;
+    },
+    notice() {},
+  };
+  let rows = 0;
+  for await (const batch of tableOf({ name, size: bytes.length, open }, {}).batches(listener))
+    rows += batch.rows;
+  if (rows !== 1) throw refuse(`it reads as ${rows} rows. Send one object of cells.`);
+}

@@ -1,0 +1,79 @@
+import { randomBytes } from "node:crypto";
+import type { Store } from "../store/store.ts";
+import { type ModelState, updateState } from "./state.ts";
+
+/** One attempt to build one listing of a model's folder. It is plain JSON, so it can be handed to other workers. */
+export interface Run {
+  model: string;
+  id: string;
+  fingerprint: string;
+}
+
+/** Short, so that a trainer that died is soon replaced. A living one renews it. */
+export const LEASE_MS = 30_000;
+
+/** Another run has taken over. It listed the folder later, so it answers for all that this one would have done. */
+export class LeaseLost extends Error {
+  override readonly name = "LeaseLost";
+}
+
+export function leaseRemaining(state: ModelState): number {
+  return Math.max(0, (state.lease?.until ?? 0) - Date.now());
+}
+
+/**
+ * Starts a run on a listing that was made after `seen` was read. Undefined when another run has begun since:
+ * its listing may be the newer one.
+ */
+export async function takeLease(
+  store: Store,
+  model: string,
+  seen: ModelState,
+  fingerprint: string,
+): Promise<Run | undefined> {
+  const id = randomBytes(8).toString("hex");
+  const { lease } = await updateState(store, model, (state) => {
+    const undisturbed = state.built?.run === seen.built?.run && state.lease?.run === seen.lease?.run;
+    if (!undisturbed || leaseRemaining(state) > 0) return undefined;
+    return { ...state, lease: { run: id, until: Date.now() + LEASE_MS } };
+  });
+  return lease?.run === id ? { model, id, fingerprint } : undefined;
+}
+
+/** Makes the lease last at least this much longer, even if it has expired, so long as nobody took it. */
+export async function renewLease(store: Store, run: Run, milliseconds = LEASE_MS): Promise<void> {
+  await updateState(store, run.model, (state) => {
+    if (state.lease?.run !== run.id) throw new LeaseLost();
+    const until = Date.now() + milliseconds;
+    return until > state.lease.until ? { ...state, lease: { run: run.id, until } } : undefined;
+  });
+}
+
+/** Lets another run start at once. */
+export async function releaseLease(store: Store, run: Run): Promise<void> {
+  await updateState(store, run.model, (state) =>
+    state.lease?.run === run.id ? { ...state, lease: { run: run.id, until: 0 } } : undefined,
+  );
+}
+
+/** Renews the lease while `work` lasts. Its signal is aborted, with `LeaseLost`, if the lease is taken. */
+export async function holdingLease<Result>(
+  store: Store,
+  run: Run,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const lost = new AbortController();
+  let renewal: Promise<void> | undefined;
+  const heartbeat = setInterval(() => {
+    // A renewal that fails for any other reason is made up for by the next.
+    renewal = renewLease(store, run).catch((error) => {
+      if (error instanceof LeaseLost) lost.abort(error);
+    });
+  }, LEASE_MS / 3);
+  try {
+    return await work(lost.signal);
+  } finally {
+    clearInterval(heartbeat);
+    await renewal;
+  }
+}

@@ -1,0 +1,172 @@
+import { BayesError } from "../errors.ts";
+import { PreconditionFailed, type Queue, type Store } from "../store/store.ts";
+import { TRAINER } from "../train/fit.ts";
+import type { Plan } from "../train/plan.ts";
+import { settle } from "../train/settle.ts";
+import type { Statistics } from "../train/statistics.ts";
+import { Counter, sweepCache } from "./counter.ts";
+import { chooseFiles, type Dataset, type Folder, listFolder, readSettings } from "./folder.ts";
+import {
+  holdingLease,
+  LeaseLost,
+  leaseRemaining,
+  type Run,
+  releaseLease,
+  renewLease,
+  takeLease,
+} from "./lease.ts";
+import { SERVICE_LIMITS, tooLargeToTrain } from "./limits.ts";
+import { buildTree, leafOf, nodesOf, type TreeNode } from "./merge-tree.ts";
+import { requestRun } from "./messages.ts";
+import { type Built, publish, publishEmpty, publishFailure } from "./publish.ts";
+import { readState } from "./state.ts";
+import { sweepVersions } from "./versions.ts";
+
+export type RunResult =
+  | (Built & { filesCounted?: number })
+  /** Nothing new. */
+  | { outcome: "unchanged" }
+  /** Another run has the model; one more is queued behind it. */
+  | { outcome: "busy" }
+  /** Time ran out, or a file changed as it was read. What was counted is kept, and another run is queued. */
+  | { outcome: "continued" }
+  | { outcome: "superseded" };
+
+export interface Services {
+  store: Store;
+  queue: Queue;
+}
+
+/** The share of an invocation's time that counting leaves for fitting and publishing. */
+const FITTING_SHARE = 0.2;
+/** Nothing can renew the lease while the fit has the processor. */
+const FITTING_LEASE_MS = 180_000;
+/** A smaller file that outlasts an invocation points to a slow store, which passes. */
+const LARGE_FILE_BYTES = 32 * 2 ** 20;
+const MAX_WAIT_SECONDS = 60;
+
+/** Brings a model up to date with its folder. It throws on a passing fault, and is always safe to call again. */
+export async function reconcile(services: Services, model: string, deadline = Infinity): Promise<RunResult> {
+  const { store, queue } = services;
+  const waitInLine = async (milliseconds: number): Promise<RunResult> => {
+    await requestRun(queue, model, {
+      delaySeconds: Math.min(MAX_WAIT_SECONDS, Math.ceil(milliseconds / 10_000)),
+    });
+    return { outcome: "busy" };
+  };
+
+  const state = await readState(store, model);
+  if (leaseRemaining(state) > 0) return waitInLine(leaseRemaining(state));
+  const folder = await listFolder(store, model);
+  if (state.sequence === 0 && folder.files.length === 0) return { outcome: "unchanged" };
+  if (!state.lease && state.built?.fingerprint === folder.fingerprint && state.built.trainer === TRAINER) {
+    await sweepVersions(store, model);
+    return { outcome: "unchanged" };
+  }
+  const run = await takeLease(store, model, state, folder.fingerprint);
+  if (!run) return waitInLine(1);
+
+  let result: RunResult;
+  try {
+    result = await holdingLease(store, run, (lost) => build(store, run, folder, state.plan, deadline, lost));
+  } catch (error) {
+    if (error instanceof LeaseLost) return abandon(store, model);
+    // If this fails too, the lease expires by itself.
+    await releaseLease(store, run).catch(() => {});
+    if (!(error instanceof PreconditionFailed || error instanceof OutOfTime)) throw error;
+    await requestRun(queue, model, { delaySeconds: error instanceof OutOfTime ? 0 : 1 });
+    return { outcome: "continued" };
+  }
+  await followUp(services, run);
+  return result;
+}
+
+/** After a build: deletes the versions that it evicted, and queues another run if the folder has moved on. */
+export async function followUp({ store, queue }: Services, run: Run): Promise<void> {
+  const [folder] = await Promise.all([listFolder(store, run.model), sweepVersions(store, run.model)]);
+  if (folder.fingerprint !== run.fingerprint) await requestRun(queue, run.model);
+}
+
+export interface Work {
+  dataset: Dataset;
+  /** Undefined when there is no file to read. */
+  tree?: TreeNode;
+  /** The keys of the tree's nodes that are in the cache. */
+  cached: Set<string>;
+}
+
+/** Decides what to count. Whatever becomes of the run, the cache has by then forgotten every file that is gone. */
+export async function planWork(store: Store, model: string, folder: Folder): Promise<Work> {
+  const settings = await readSettings(store, folder).catch(async (error) => {
+    if (error instanceof BayesError) await sweepCache(store, model, folder.files.map(leafOf));
+    throw error;
+  });
+  const dataset = { settings, ...chooseFiles(folder.files, settings) };
+  const tree = dataset.files.length > 0 ? buildTree(dataset.files) : undefined;
+  const cached = await sweepCache(store, model, tree ? nodesOf(tree) : [], settings);
+
+  const tooLarge = dataset.files.find(({ size }) => size > SERVICE_LIMITS.trainingFileBytes);
+  if (tooLarge) throw tooLargeToTrain(tooLarge.name, tooLarge.size);
+  if (!tree && dataset.unread.length > 0) {
+    const [{ name, reason }] = dataset.unread;
+    throw new BayesError("no_data", `neither this file nor any other in the folder is read. ${reason}`, {
+      file: name,
+    });
+  }
+  return { dataset, tree, cached };
+}
+
+/** Counts until the plan is settled. The last build's plan is only a shortcut: it never decides the outcome. */
+export async function settleTree(counter: Counter, tree: TreeNode, dataset: Dataset, lastPlan?: Plan) {
+  const from = (guess?: Plan) => settle((plan) => counter.root(tree, plan), dataset.settings, guess);
+  if (!lastPlan) return from();
+  return from(lastPlan).catch((error) => (error instanceof BayesError ? from() : Promise.reject(error)));
+}
+
+class OutOfTime extends Error {
+  override readonly name = "OutOfTime";
+}
+
+async function build(
+  store: Store,
+  run: Run,
+  folder: Folder,
+  lastPlan: Plan | undefined,
+  deadline: number,
+  lost: AbortSignal,
+): Promise<RunResult> {
+  const timed = Number.isFinite(deadline);
+  const countingMs = Math.max(0, Math.floor((deadline - Date.now()) * (1 - FITTING_SHARE)));
+  const signal = timed ? AbortSignal.any([lost, AbortSignal.timeout(countingMs)]) : lost;
+  try {
+    const { dataset, tree, cached } = await planWork(store, run.model, folder);
+    if (!tree) return await publishEmpty(store, run);
+    const counter = new Counter(store, run.model, dataset.settings, { cached, signal });
+    const statistics: Statistics = await settleTree(counter, tree, dataset, lastPlan).catch((error) => {
+      lost.throwIfAborted();
+      throw signal.aborted ? whyTimeRanOut(counter, error) : error;
+    });
+    if (timed) await renewLease(store, run, Math.min(FITTING_LEASE_MS, deadline - Date.now()));
+    return { ...(await publish(store, run, dataset, statistics)), filesCounted: counter.filesCounted };
+  } catch (error) {
+    if (error instanceof BayesError) return publishFailure(store, run, error.toJSON());
+    throw error;
+  }
+}
+
+function whyTimeRanOut({ nodesSaved, lastFile }: Counter, error: unknown): unknown {
+  if (nodesSaved > 0) return new OutOfTime();
+  if (!lastFile || lastFile.size < LARGE_FILE_BYTES) return error;
+  const message =
+    "this file cannot be counted in the time that one invocation has. Split it into several files.";
+  return new BayesError("limit_exceeded", message, { file: lastFile.name });
+}
+
+/** A run that lost its lease may have written after its successor swept, so it sweeps by the folder of now. */
+async function abandon(store: Store, model: string): Promise<RunResult> {
+  await planWork(store, model, await listFolder(store, model)).catch((error) => {
+    if (!(error instanceof BayesError)) throw error;
+  });
+  await sweepVersions(store, model);
+  return { outcome: "superseded" };
+}

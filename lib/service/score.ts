@@ -1,0 +1,123 @@
+import { pipeline, Readable } from "node:stream";
+import { createGzip } from "node:zlib";
+import { loadClassifier } from "../classify/classifier.ts";
+import { BayesError, type Problem } from "../errors.ts";
+import { openTable, type Source } from "../formats/read.ts";
+import { writePredictions } from "../formats/write-predictions.ts";
+import type { Settings } from "../settings.ts";
+import { type ObjectInfo, PreconditionFailed, type Store } from "../store/store.ts";
+import { INBOX, scoredPrefix } from "./keys.ts";
+import { SERVICE_LIMITS, tooLargeToScore } from "./limits.ts";
+import { withSource } from "./source.ts";
+import { readPart, withState } from "./stored-versions.ts";
+import type { ScoreResult } from "./telemetry.ts";
+import { chooseVersion } from "./warm-models.ts";
+
+const GZIP = /\.gz(ip)?$/i;
+const JSON_LINES = /\.(jsonl|ndjson)(\.gz(ip)?)?$/i;
+/** CSV under one of these names would not open. */
+const NOT_CSV = /\.(json|parquet|parq|pq|xls[xm])(\.gz(ip)?)?$/i;
+const ROUNDS = 3;
+/** Leaves time to take back the upload and write the error. */
+const SCORING_SHARE = 0.95;
+
+export function outputKeys(model: string, name: string) {
+  const key = scoredPrefix(model) + name;
+  return { result: NOT_CSV.test(name) ? `${key}.csv` : key, error: `${key}.error.json` };
+}
+
+/** Scores what is now at `inbox/<model>/<name>`; undefined when nothing is. Throws on a passing fault. */
+export async function scoreFile(
+  store: Store,
+  model: string,
+  name: string,
+  deadline = Infinity,
+): Promise<ScoreResult | undefined> {
+  const key = `${INBOX}${model}/${name}`;
+  const find = async () => (await store.list(key)).find((object) => object.key === key);
+  const remaining = Math.max(0, Math.floor((deadline - Date.now()) * SCORING_SHARE));
+  const signal = Number.isFinite(deadline) ? AbortSignal.timeout(remaining) : undefined;
+  let input = await find();
+  for (let round = 0; input && round < ROUNDS; round++) {
+    const result = await scoreContent(store, model, { ...input, name }, signal);
+    // The result of an old content may have landed on that of a new one.
+    const now = await find();
+    if (!now || (result && now.etag === input.etag)) return result;
+    input = now;
+  }
+  if (input) throw new PreconditionFailed(key);
+  return undefined;
+}
+
+/** An earlier result under the same name would pass for this file's, so it goes. */
+export async function recordFailure(
+  store: Store,
+  model: string,
+  name: string,
+  error: Problem,
+): Promise<void> {
+  const keys = outputKeys(model, name);
+  await store.delete([keys.result]);
+  await store.put(keys.error, `${JSON.stringify({ format: 1, error }, null, 2)}\n`);
+}
+
+/** Undefined when the file changed as it was read. */
+async function scoreContent(
+  store: Store,
+  model: string,
+  input: ObjectInfo & { name: string },
+  signal: AbortSignal | undefined,
+): Promise<ScoreResult | undefined> {
+  const { name: file } = input;
+  const keys = outputKeys(model, file);
+  try {
+    if (input.size > SERVICE_LIMITS.scoringFileBytes) throw tooLargeToScore(file, input.size);
+    const { version, classifier, settings } = await loadLive(store, model);
+    const expected = [...classifier.columns.map(({ name }) => name), classifier.label];
+    const write = (source: Source) => {
+      const table = openTable({ ...source, standalone: true }, settings, { expected });
+      const text = writePredictions(table, classifier, { format: JSON_LINES.test(file) ? "jsonl" : "csv" });
+      const chunks = until(signal, text);
+      return store.putStream(keys.result, GZIP.test(keys.result) ? gzip(chunks) : chunks);
+    };
+    await withSource(store, input, write, signal);
+    await store.delete([keys.error]);
+    return { model, file, version };
+  } catch (thrown) {
+    if (thrown instanceof PreconditionFailed) return undefined;
+    const tooSlow =
+      "this file cannot be scored in the time that one invocation has. Split it into several files.";
+    const error = signal?.aborted ? new BayesError("limit_exceeded", tooSlow, { file }) : thrown;
+    if (!(error instanceof BayesError)) throw error;
+    await recordFailure(store, model, file, error.toJSON());
+    return { model, file, error };
+  }
+}
+
+function loadLive(store: Store, model: string) {
+  return withState(store, model, async (state) => {
+    const stored = chooseVersion(state, model);
+    const [artifact, settings] = await Promise.all([
+      readPart(store, model, stored, "model"),
+      readPart(store, model, stored, "settings"),
+    ]);
+    return {
+      version: stored.version,
+      classifier: loadClassifier(artifact),
+      settings: JSON.parse(settings) as Settings,
+    };
+  });
+}
+
+/** Parquet and xlsx are fetched first and scored afterwards, so the reading alone cannot watch the time. */
+async function* until(signal: AbortSignal | undefined, chunks: AsyncIterable<Uint8Array>) {
+  for await (const chunk of chunks) {
+    signal?.throwIfAborted();
+    yield chunk;
+  }
+}
+
+function gzip(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+  // A failure destroys the last stream, and so reaches its reader.
+  return pipeline(Readable.from(chunks, { objectMode: false }), createGzip({ level: 1 }), () => {});
+}

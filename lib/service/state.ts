@@ -1,0 +1,109 @@
+import { BayesError, type Problem, quote } from "../errors.ts";
+import { PreconditionFailed, type Store } from "../store/store.ts";
+import type { Plan } from "../train/plan.ts";
+import type { Hold } from "./gate.ts";
+import { stateKey } from "./keys.ts";
+
+export interface StoredVersion {
+  version: string;
+  /** The run that stored it. */
+  run: string;
+  trainedAt: string;
+  label: string;
+  rows: number;
+  files: number;
+  accuracy: number;
+  macroF1: number;
+  logLoss: number;
+}
+
+/** The last run that came to an end. With neither a version nor an error, the folder was empty. */
+export interface Build {
+  run: string;
+  /** Of the folder's listing, which covers the settings. */
+  fingerprint: string;
+  trainer: string;
+  version?: string;
+  error?: Problem;
+}
+
+/** All that changes about a model, in one object that is only ever written conditionally. */
+export interface ModelState {
+  format: 1;
+  /** Rises with each write, so that no ETag comes back. */
+  sequence: number;
+  /** Tells a writer whether a refused write was its own, sent twice. */
+  writer: string;
+  built?: Build;
+  /** The newest version that the folder gave. It outlasts a failed build. */
+  latest?: string;
+  /** Why the gate stopped `latest`. */
+  hold?: Hold;
+  live?: string;
+  /** Equal to `live`, unless the folder was emptied and nothing is live. */
+  pinned?: string;
+  /** Newest first. */
+  versions: StoredVersion[];
+  /** The plan behind `latest`: the next run's first guess. */
+  plan?: Plan;
+  /** Only a finished build removes it, so an expired lease means that a run left work undone. */
+  lease?: { run: string; until: number };
+}
+
+const UNWRITTEN: ModelState = { format: 1, sequence: 0, writer: "", versions: [] };
+const WRITE_ATTEMPTS = 8;
+const decoder = new TextDecoder();
+
+async function fetchState(store: Store, model: string, signal?: AbortSignal) {
+  const stored = await store.get(stateKey(model), { signal });
+  const state: ModelState = stored ? JSON.parse(decoder.decode(stored.bytes)) : UNWRITTEN;
+  if (state.format !== 1) {
+    throw new BayesError(
+      "unavailable",
+      `${stateKey(model)} was written by a newer release. Deploy that release.`,
+    );
+  }
+  return { state, etag: stored?.etag };
+}
+
+/** A model that was never trained has a state too, with sequence 0. */
+export async function readState(store: Store, model: string, signal?: AbortSignal): Promise<ModelState> {
+  return (await fetchState(store, model, signal)).state;
+}
+
+/**
+ * Applies `change` to the current state, again if another write comes between; undefined leaves it as it is.
+ * When a reply is lost `change` may meet its own result, so applying it twice must do no harm.
+ */
+export async function updateState(
+  store: Store,
+  model: string,
+  change: (state: ModelState) => ModelState | undefined | Promise<ModelState | undefined>,
+): Promise<ModelState> {
+  const writer = crypto.randomUUID();
+  for (let attempt = 1; ; attempt++) {
+    const { state, etag } = await fetchState(store, model);
+    const changed = state.writer === writer ? undefined : await change(state);
+    if (!changed) return state;
+    const next = { ...changed, sequence: state.sequence + 1, writer };
+    try {
+      await store.put(stateKey(model), JSON.stringify(next), etag ? { ifMatch: etag } : { ifAbsent: true });
+      return next;
+    } catch (error) {
+      if (!(error instanceof PreconditionFailed) || attempt === WRITE_ATTEMPTS) throw error;
+    }
+  }
+}
+
+export function findVersion(state: ModelState, version: string | undefined): StoredVersion | undefined {
+  return state.versions.find((stored) => stored.version === version);
+}
+
+export function requireVersion(state: ModelState, model: string, version: string): StoredVersion {
+  const stored = findVersion(state, version);
+  if (stored) return stored;
+  throw new BayesError(
+    "version_not_found",
+    `Model ${quote(model)} has no version ${quote(version)}. GET /models/${model}/versions lists those it keeps.`,
+  );
+}

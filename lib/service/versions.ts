@@ -1,0 +1,73 @@
+import { BayesError, quote } from "../errors.ts";
+import type { Store } from "../store/store.ts";
+import type { Report } from "../train/report.ts";
+import { VERSION_PARTS, versionKey, versionsPrefix } from "./keys.ts";
+import { type ModelState, readState, requireVersion, type StoredVersion, updateState } from "./state.ts";
+import { readPart, withState } from "./stored-versions.ts";
+
+export function describeVersion(state: ModelState, { run: _, ...stored }: StoredVersion) {
+  const latest = stored.version === state.latest;
+  return { ...stored, live: stored.version === state.live, latest, held: latest && state.hold !== undefined };
+}
+
+export async function readReport(store: Store, model: string, stored: StoredVersion): Promise<Report> {
+  return JSON.parse(await readPart(store, model, stored, "report"));
+}
+
+export function readVersion(store: Store, model: string, version: string) {
+  return withState(store, model, async (state) => {
+    const stored = requireVersion(state, model, version);
+    return { ...describeVersion(state, stored), report: await readReport(store, model, stored) };
+  });
+}
+
+/** Pins a version. "latest" follows the folder again, and accepts the latest version if it is held. */
+export function setLive(store: Store, model: string, wanted: string): Promise<ModelState> {
+  return updateState(store, model, (state) => {
+    if (wanted === "latest") return { ...state, live: state.latest, pinned: undefined, hold: undefined };
+    const { version } = requireVersion(state, model, wanted);
+    return {
+      ...state,
+      live: version,
+      pinned: version,
+      hold: version === state.latest ? undefined : state.hold,
+    };
+  });
+}
+
+export async function deleteVersion(store: Store, model: string, version: string): Promise<void> {
+  // An earlier attempt may have evicted the version and failed before it deleted the files.
+  await sweepVersions(store, model);
+  requireVersion(await readState(store, model), model, version);
+  await updateState(store, model, (state) => {
+    if (version === state.live) {
+      throw new BayesError("conflict", `Version ${quote(version)} is live. Make another one live first.`);
+    }
+    if (version === state.latest) {
+      throw new BayesError(
+        "conflict",
+        `Version ${quote(version)} is the folder's latest. Change the files first.`,
+      );
+    }
+    const versions = state.versions.filter((stored) => stored.version !== version);
+    return { ...state, versions, pinned: state.pinned === version ? undefined : state.pinned };
+  });
+  await sweepVersions(store, model);
+}
+
+/**
+ * Deletes the files of evicted versions and of runs that never finished. The listing comes first: a run takes
+ * the lease before it writes, so a listed file that is neither retained nor the leaseholder's can never go live.
+ */
+export async function sweepVersions(store: Store, model: string): Promise<void> {
+  const listed = await store.list(versionsPrefix(model));
+  if (listed.length === 0) return;
+  const { versions, lease } = await readState(store, model);
+  const retained = new Set(
+    versions.flatMap((stored) => VERSION_PARTS.map((part) => versionKey(model, stored, part))),
+  );
+  const dead = listed
+    .map(({ key }) => key)
+    .filter((key) => !retained.has(key) && !(lease && key.includes(`-${lease.run}/`)));
+  if (dead.length > 0) await store.delete(dead);
+}
