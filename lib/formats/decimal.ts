@@ -33,17 +33,19 @@ class Marks {
   readonly #marks: (DecimalMark | null | undefined)[] = [];
   /** The marks that the file's numbers have shown so far. */
   readonly #shown = new Set<DecimalMark>();
+  readonly #favoursPoint: boolean;
   #sawCommas = false;
   #spare = new Uint8Array(0);
 
   constructor(reading: Reading, habit: Habit) {
     this.#reading = reading;
     this.#habit = habit;
+    this.#favoursPoint = habit === "point" || habit === "typed";
   }
 
   respell(batch: FileBatch): FileBatch {
     this.#sawCommas ||= !batch.commaFree || this.#reading.settings.decimal === ",";
-    if (!this.#sawCommas) return batch;
+    if (!this.#sawCommas && this.#favoursPoint) return batch;
     const { bytes, bounds, rows } = batch;
     const width = batch.columns.length;
     const textEnd = batch.numbersFrom ?? bytes.length;
@@ -107,7 +109,7 @@ class Marks {
     const value = cellText(batch, row, column).trim();
     const hasComma = value.includes(",");
     const habit = this.#habit;
-    const favoursPoint = habit === "point" || habit === "typed";
+    const favoursPoint = this.#favoursPoint;
     const place = { file, line: batch.lines[row], column: batch.columns[column] };
     if (own.marks.size === 0) {
       survey();
@@ -166,6 +168,7 @@ const isDigit = (byte: number) => (byte - 0x30) >>> 0 < 10;
 
 /** Whether a cell is one to three digits, a comma (or, with `points`, a point) and three digits. */
 function isAmbiguous(bytes: Uint8Array, start: number, end: number, points: boolean): boolean {
+  if (end - start < 5 || ((bytes[end - 1] | 0x20) - 0x61) >>> 0 < 26) return false;
   let stop = end;
   // Past a currency sign, a bracket or spaces.
   while (stop - start > 4 && end - stop < 8 && !isDigit(bytes[stop - 1])) stop--;

@@ -52,6 +52,8 @@ export class JsonScanner {
   /** The line ends inside it. */
   breaks = 0;
   stoppedAt = 0;
+  /** Some string since `use` may be a number with a comma: it does not start with a letter. */
+  sawFigures = false;
   readonly #top = newLevel("");
   #text!: Text;
   #view!: DataView;
@@ -59,6 +61,7 @@ export class JsonScanner {
 
   use(text: Text): void {
     this.#text = text;
+    this.sawFigures = false;
     this.#view = new DataView(text.bytes.buffer, text.bytes.byteOffset);
   }
 
@@ -114,6 +117,7 @@ export class JsonScanner {
     if (isNothing) return;
     const at = 2 * key.column;
     if (this.cells[at + 1] !== 0) throw repeatedField(key.name, line);
+    if (isString && ((bytes[start + 1] | 0x20) - 0x61) >>> 0 >= 26) this.sawFigures = true;
     const isEncoded = isString ? this.#escapes : first === OPEN_LIST;
     if (isEncoded) this.encoded.push(key.column);
     const quotes = isString && !isEncoded ? 1 : 0;

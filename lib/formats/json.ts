@@ -57,7 +57,14 @@ class JsonRows {
         if (first && finished && rows === 1 && !inArray) this.#checkIsRow(start);
         first = false;
         for (const at of this.#encoded) decodeInPlace(window.bytes, this.#bounds, at);
-        yield { columns: this.#columns, rows, bytes: window.bytes, bounds: this.#bounds, lines: this.#lines };
+        yield {
+          columns: this.#columns,
+          rows,
+          bytes: window.bytes,
+          bounds: this.#bounds,
+          lines: this.#lines,
+          commaFree: !this.#scanner.sawFigures,
+        };
       }
       if (finished) break;
       await window.advance(window.start > start);

@@ -1,4 +1,4 @@
-import { type FileMetaData, parquetMetadata, parquetScan, parquetSchema } from "hyparquet";
+import { type DecodedArray, type FileMetaData, parquetMetadata, parquetRead, parquetSchema } from "hyparquet";
 import { BayesError, quote } from "../errors.ts";
 import { LIMITS, MIB } from "../limits.ts";
 import { BatchBuilder } from "../values/batch-builder.ts";
@@ -39,55 +39,84 @@ async function* readGroups(buffer: ArrayBuffer, file: string): AsyncIterable<Fil
     ),
   );
   const compressors = isLightlyPacked ? undefined : (await import("hyparquet-compressors")).compressors;
-  const scan = await decoding(file, () => parquetScan({ file: buffer, metadata, columns, compressors }));
   const singles = fields.map(({ element }) => element.type === "FLOAT");
-  if (scan.ranges.length === 0) yield new BatchBuilder(columns, 0).finish(new Uint32Array(0));
+  if (metadata.num_rows === 0n) yield new BatchBuilder(columns, 0).finish(new Uint32Array(0));
 
-  for (const range of scan.ranges) {
-    const values: ArrayLike<unknown>[] = [];
-    for (const column of columns)
-      values.push(await decoding(file, () => scan.readColumn({ column, ...range })));
-    const isNested = fields.some(
-      (field, column) => field.children.length > 0 && Array.from(values[column]).some(isRecord),
+  let firstLine = 1;
+  for (const group of metadata.row_groups) {
+    const total = Number(group.num_rows);
+    const pages = new Map(columns.map((name) => [name, new Pages()]));
+    await decoding(file, () =>
+      parquetRead({
+        file: buffer,
+        metadata: { ...metadata, num_rows: group.num_rows, row_groups: [group] },
+        columns,
+        compressors,
+        onChunk: ({ columnName, columnData }) => pages.get(columnName)?.add(columnData),
+      }),
     );
-    for (let from = 0; from < range.rowEnd - range.rowStart; ) {
-      const rows = batchRows(values, from, range.rowEnd - range.rowStart, file);
-      const lines = new Uint32Array(rows).map((_, row) => range.rowStart + from + row + 1);
-      yield isNested
-        ? nestedBatch(columns, values, from, lines, file)
-        : flatBatch(columns, values, singles, from, lines);
+    for (let from = 0; from < total; ) {
+      const cursors = [...pages.values()];
+      const values = cursors.map((cursor) => cursor.peek(Math.ceil(BATCH_CELLS / columns.length)));
+      const rows = batchRows(values, file);
+      if (rows === 0) throw unreadable(file, "a column has too few values");
+      const lines = new Uint32Array(rows).map((_, row) => firstLine + from + row);
+      const isNested = fields.some(
+        ({ children }, column) => children.length > 0 && Array.from(values[column]).some(isRecord),
+      );
+      yield isNested ? nestedBatch(columns, values, lines, file) : flatBatch(columns, values, singles, lines);
+      for (const cursor of cursors) cursor.skip(rows);
       from += rows;
     }
+    firstLine += total;
+  }
+}
+
+/** A column's decoded pages. They are read in place: joining them would double the memory. */
+class Pages {
+  readonly #pages: DecodedArray[] = [];
+  #offset = 0;
+
+  add(page: DecodedArray): void {
+    if (page.length > 0) this.#pages.push(page);
+  }
+
+  /** The next values: at most `count`, and none past the end of the page. */
+  peek(count: number): ArrayLike<unknown> {
+    return this.#pages[0]?.slice(this.#offset, this.#offset + count) ?? [];
+  }
+
+  skip(count: number): void {
+    this.#offset += count;
+    if (this.#offset < this.#pages[0].length) return;
+    this.#pages.shift();
+    this.#offset = 0;
   }
 }
 
 /** How many rows make the next batch: a long value that a dictionary repeats takes its full length each time. */
-function batchRows(values: ArrayLike<unknown>[], from: number, total: number, file: string): number {
-  const lists = values.filter(Array.isArray);
-  const end = Math.min(total, from + Math.ceil(BATCH_CELLS / values.length));
+function batchRows(values: ArrayLike<unknown>[], file: string): number {
+  const texts = values.filter(
+    (cells) => Array.isArray(cells) && typeof cells.find((cell) => cell !== null) === "string",
+  );
+  const rows = values.length === 0 ? 0 : Math.min(...values.map((cells) => cells.length));
   let length = 0;
-  for (let row = from; row < end; row++) {
-    if (length > MIB) return row - from;
-    for (const list of lists) {
-      if (typeof list[row] !== "string") continue;
-      if (list[row].length > LIMITS.fieldBytes) throw fieldTooLong(file);
-      length += list[row].length;
+  for (let row = 0; row < rows; row++) {
+    if (length > MIB) return row;
+    for (const cells of texts) {
+      const cell = (cells[row] ?? "") as string;
+      if (cell.length > LIMITS.fieldBytes) throw fieldTooLong(file);
+      length += cell.length;
     }
   }
-  return end - from;
+  return rows;
 }
 
-function flatBatch(
-  columns: string[],
-  values: ArrayLike<unknown>[],
-  singles: boolean[],
-  from: number,
-  lines: Uint32Array,
-) {
+function flatBatch(columns: string[], values: ArrayLike<unknown>[], singles: boolean[], lines: Uint32Array) {
   const builder = new BatchBuilder(columns, lines.length);
   for (const [column, cells] of values.entries()) {
     for (let row = 0; row < lines.length; row++) {
-      const value = cells[from + row];
+      const value = cells[row];
       if (typeof value === "number")
         builder.setNumber(row, column, singles[column] ? asWritten(value) : value);
       else builder.set(row, column, typeof value === "string" ? value : valueText(value));
@@ -96,15 +125,9 @@ function flatBatch(
   return builder.finish(lines);
 }
 
-function nestedBatch(
-  columns: string[],
-  values: ArrayLike<unknown>[],
-  from: number,
-  lines: Uint32Array,
-  file: string,
-) {
+function nestedBatch(columns: string[], values: ArrayLike<unknown>[], lines: Uint32Array, file: string) {
   const records = Array.from(lines, (_, row) =>
-    Object.fromEntries(columns.map((name, column) => [name, values[column][from + row]])),
+    Object.fromEntries(columns.map((name, column) => [name, values[column][row]])),
   );
   try {
     return recordsToBatch(records, lines);
@@ -142,7 +165,11 @@ async function decoding<T>(file: string, decode: () => T | Promise<T>): Promise<
   try {
     return await decode();
   } catch (error) {
-    const message = `the Parquet data cannot be read (${quote((error as Error).message)}). Export it again, or as CSV.`;
-    throw new BayesError("invalid_file", message, { file });
+    throw unreadable(file, (error as Error).message);
   }
+}
+
+function unreadable(file: string, cause: string): BayesError {
+  const message = `the Parquet data cannot be read (${quote(cause)}). Export it again, or as CSV.`;
+  return new BayesError("invalid_file", message, { file });
 }

@@ -1,5 +1,6 @@
 import { LIMITS } from "../limits.ts";
 import type { Grid } from "./grid.ts";
+import { scanPlainRows } from "./plain-rows.ts";
 import { COMMA, CR, LF, nextLine, QUOTE, SPACE, type Text } from "./text-window.ts";
 
 export interface Dialect {
@@ -27,6 +28,8 @@ const UNCLOSED = -3;
 
 /** Spreadsheets pad rows with empty cells, so the limit on columns proper is checked at the header. */
 const MAX_BOUNDS = 2 * 2 * LIMITS.columns;
+/** Room that the fast path needs to go on. */
+const SPARE_BOUNDS = 128;
 const MAX_ROWS = 1 << 14;
 const ONES = 0x01010101;
 
@@ -40,7 +43,8 @@ export class Scanner {
   #escaped: number[] = [];
   /** The line ends inside this row's quotes. */
   #breaks = 0;
-  #sawQuotes = false;
+  /** Some cell of this scan may hold the delimiter. */
+  #mayEnclose = false;
   findings: Finding[] = [];
 
   constructor(dialect: Dialect) {
@@ -55,21 +59,44 @@ export class Scanner {
       this.#offsets = new Int32Array(capacity + 1);
     }
     const view = new DataView(text.bytes.buffer, text.bytes.byteOffset);
-    const [offsets, lines] = [this.#offsets, this.#lines];
+    const { bytes, start } = text;
+    const { delimiter, quotes } = this.#dialect;
+    const grid = {
+      rows: 0,
+      bytes,
+      bounds: this.#bounds,
+      offsets: this.#offsets,
+      lines: this.#lines,
+      last: false,
+      commaFree: false,
+    };
+    const fitsLimits = text.end - text.start <= LIMITS.fieldBytes;
     this.findings = [];
-    this.#sawQuotes = false;
-    let rows = 0;
-    while (text.start < text.end && rows < capacity) {
+    this.#mayEnclose = false;
+    // After the fast path fails on a row at once, it rests for a few: such rows come in crowds.
+    let rest = 0;
+    while (text.start < text.end) {
+      if (rest-- <= 0 && fitsLimits) {
+        const before = grid.rows;
+        if (scanPlainRows(text, view, grid, delimiter, quotes !== "none", MAX_BOUNDS))
+          this.#mayEnclose = true;
+        rest = grid.rows - before < 2 ? 16 : 0;
+      }
+      if (text.start === text.end || grid.rows === grid.lines.length) break;
       const line = text.line;
-      const used = this.#row(text, view, offsets[rows]);
+      const used = this.#row(text, view, grid.offsets[grid.rows]);
+      grid.bounds = this.#bounds;
       if (used === INCOMPLETE) break;
       if (used === UNCLOSED) continue;
-      lines[rows++] = line;
-      offsets[rows] = used;
+      grid.lines[grid.rows++] = line;
+      grid.offsets[grid.rows] = used;
     }
-    const last = text.done && text.start >= text.end;
-    const commaFree = this.#dialect.delimiter === COMMA && !this.#sawQuotes;
-    return { rows, bytes: text.bytes, bounds: this.#bounds, offsets, lines, last, commaFree };
+    grid.last = text.done && text.start >= text.end;
+    grid.commaFree =
+      delimiter === COMMA
+        ? !this.#mayEnclose
+        : !Buffer.from(bytes.buffer, bytes.byteOffset + start, text.start - start).includes(COMMA);
+    return grid;
   }
 
   /** Writes one row's bounds from `first` on, and returns where they end. */
@@ -84,9 +111,9 @@ export class Scanner {
     this.#breaks = 0;
     if (this.#escaped.length > 0) this.#escaped = [];
     do {
-      if (used === bounds.length) {
+      if (used + SPARE_BOUNDS > bounds.length) {
         if (used - first > MAX_BOUNDS) return this.#stop("many-cells", text);
-        bounds = new Int32Array(2 * used);
+        bounds = new Int32Array(2 * bounds.length);
         bounds.set(this.#bounds);
         this.#bounds = bounds;
       }
@@ -133,7 +160,7 @@ export class Scanner {
     const padding = delimiter === SPACE ? -1 : SPACE;
     while (bytes[at] === padding) at++;
     if (bytes[at] !== QUOTE) return UNQUOTED;
-    this.#sawQuotes = true;
+    this.#mayEnclose = true;
     const start = at + 1;
     let breaks = 0;
     let doubled = false;

@@ -24,7 +24,7 @@ export interface Reading {
 export interface FileBatch extends RowBatch {
   /** The columns' names in the file, where some are blank and `columns` makes one up. */
   readonly headings?: readonly string[];
-  /** Known to hold no comma in any cell, which spares a search. */
+  /** Known to hold no number with a comma, which spares a search. */
   readonly commaFree?: boolean;
   /** Cells from this offset on were stored as numbers, so their point is a decimal point. */
   readonly numbersFrom?: number;

@@ -11,8 +11,8 @@ export const SPACE = 0x20;
 export const QUOTE = 0x22;
 export const COMMA = 0x2c;
 
-/** Scanners read four bytes at a time, and stop at a line feed that is put after the text. */
-export const PADDING = 8;
+/** Scanners read a block of bytes at a time, and stop at a line feed that is put after the text. */
+export const PADDING = 32;
 
 /** The first window is the sample from which a file's dialect is told. */
 const FIRST_BYTES = MIB / 2;

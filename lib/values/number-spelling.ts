@@ -8,7 +8,8 @@ export function mayBeSpelledNumber(bytes: Uint8Array, start: number, end: number
   let digits = 0;
   for (let at = start; at < end; at++) {
     const byte = bytes[at];
-    if (byte >= 0x30 && byte <= 0x39) digits++;
+    const isFullWidthDigit = byte === 0xbc && bytes[at - 1] === 0xef && (bytes[at + 1] - 0x90) >>> 0 < 10;
+    if ((byte >= 0x30 && byte <= 0x39) || isFullWidthDigit) digits++;
     else if (byte === 0x2d ? digits > 0 && at + 1 < end && (bytes[at - 1] | 0x20) !== 0x65 : FOREIGN[byte]) {
       return false;
     }
@@ -34,7 +35,7 @@ const DIGITS: Record<DecimalMark, RegExp> = {
  * decimal mark is `mark`; undefined when it is no number then.
  */
 export function spellingWith(text: string, mark: DecimalMark): string | undefined {
-  const parts = DRESSED.exec(text.trim())?.groups;
+  const parts = DRESSED.exec(text.trim().replace(/[！-～]/g, (wide) => wide.normalize("NFKC")))?.groups;
   const digits = parts && DIGITS[mark].exec(parts.digits);
   if (!parts || !digits || !/\d/.test(parts.digits)) return undefined;
   const { open, sign, before, inner, exponent = "0", after, trailing, close } = parts;

@@ -10,6 +10,7 @@ const SPACE = 0x20;
 
 /** Every power of ten that a double holds exactly. */
 const POWERS = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+const SIGNED_POWERS = Float64Array.from([...POWERS].flatMap((power) => [power, -power]));
 const EXACT_DIGITS = 15;
 
 /**
@@ -17,22 +18,31 @@ const EXACT_DIGITS = 15;
  * Beside plain notation it reads the spellings of `plainSpelling`, but not the ambiguous `1,234`.
  */
 export function parseNumber(bytes: Uint8Array, start: number, end: number): number {
-  // Only short decimals are read here, so that the engine inlines this function.
-  if (start >= end) return Number.NaN;
-  const negative = bytes[start] === MINUS;
-  const first = negative ? start + 1 : start;
+  // No number starts with an ASCII letter.
+  if (start >= end || (bytes[start] - 0x41) >>> 0 < 0x3f) return Number.NaN;
+  // Only short decimals are read here, so that the engine inlines this function. A sign is hard to predict, so
+  // it takes no branch; a column's decimals are easy to predict, so the digits are read from the end.
+  const negative = ((bytes[start] ^ MINUS) - 1) >>> 31;
+  const first = start + negative;
+  if (end - first > EXACT_DIGITS) return parseLong(bytes, start, end);
   let mantissa = 0;
-  let point = -1;
-  for (let at = first; at < end; at++) {
-    const digit = bytes[at] - ZERO;
-    if (digit >>> 0 < 10) mantissa = mantissa * 10 + digit;
-    else if (digit === POINT - ZERO && point < 0) point = at;
-    else return parseLong(bytes, start, end);
+  let digits = 0;
+  let digit = 0;
+  let at = end - 1;
+  for (; at >= first; at--) {
+    digit = bytes[at] - ZERO;
+    if (digit >>> 0 >= 10) break;
+    mantissa += digit * POWERS[digits++];
   }
-  const digits = point < 0 ? end - first : end - first - 1;
-  if (digits === 0 || digits > EXACT_DIGITS) return parseLong(bytes, start, end);
-  const value = point < 0 ? mantissa : mantissa / POWERS[end - point - 1];
-  return negative ? -value : value;
+  if (at < first) return digits === 0 ? Number.NaN : mantissa * SIGNED_POWERS[negative];
+  if (digit !== POINT - ZERO || digits === 0) return parseLong(bytes, start, end);
+  const divisor = SIGNED_POWERS[2 * digits + negative];
+  for (at--; at >= first; at--) {
+    digit = bytes[at] - ZERO;
+    if (digit >>> 0 >= 10) return parseLong(bytes, start, end);
+    mantissa += digit * POWERS[digits++];
+  }
+  return mantissa / divisor;
 }
 
 /** Padding, a plus sign, a decimal comma, an exponent and up to 21 digits, still with no string made. */
