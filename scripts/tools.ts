@@ -11,12 +11,13 @@ interface ServerOptions {
   /** The server is up once this answers with anything but a 5xx. */
   readyUrl: string;
   env?: NodeJS.ProcessEnv;
+  cwd?: string;
 }
 
 /** Starts a program from the PATH or the tools folder, and returns the function that stops it. */
-export async function startServer(program: string, args: string[], { readyUrl, env }: ServerOptions) {
+export async function startServer(program: string, args: string[], { readyUrl, env, cwd }: ServerOptions) {
   const PATH = [process.env.PATH, join(TOOLS, "bin")].join(delimiter);
-  const child = spawn(program, args, { env: { ...process.env, PATH, ...env } });
+  const child = spawn(program, args, { cwd, env: { ...process.env, ...env, PATH } });
   let output = "";
   let running = true;
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (output += text));

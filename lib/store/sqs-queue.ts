@@ -4,12 +4,14 @@ import type { Queue } from "./store.ts";
 
 /** SQS refuses a longer delay, so such a message comes early. */
 const MAX_DELAY_SECONDS = 900;
+/** Left to itself, the SDK prefers the host in the queue's URL to `AWS_ENDPOINT_URL`. */
+const CLIENT_CONFIG = { requestHandler: AWS_TIMEOUTS, useQueueUrlAsEndpoint: false };
 
 export class SqsQueue implements Queue {
   readonly #queueUrl: string;
   readonly #client: SQSClient;
 
-  constructor(queueUrl: string, client = new SQSClient({ requestHandler: AWS_TIMEOUTS })) {
+  constructor(queueUrl: string, client = new SQSClient(CLIENT_CONFIG)) {
     this.#queueUrl = queueUrl;
     this.#client = client;
   }
