@@ -1,12 +1,13 @@
 import { defineConfig } from "vitest/config";
 
-// These need the `minio` program, so they have a command of their own: `npm run test:minio`.
-const MINIO_TESTS = "test/**/*.minio.test.ts";
+/** Tests named `*.<mode>.test.ts` need programs from outside npm, and run only under `--mode <mode>`. */
+const SEPARATE_MODES = ["minio", "runtime"];
+const testsOf = (mode: string) => `test/**/*.${mode}.test.ts`;
 
 export default defineConfig(({ mode }) => ({
   test: {
-    include: [mode === "minio" ? MINIO_TESTS : "test/**/*.test.ts"],
-    exclude: mode === "minio" ? [] : [MINIO_TESTS],
+    include: [SEPARATE_MODES.includes(mode) ? testsOf(mode) : "test/**/*.test.ts"],
+    exclude: SEPARATE_MODES.filter((other) => other !== mode).map(testsOf),
     setupFiles: ["scripts/offline-environment.ts", "test/support/seed.ts"],
     testTimeout: 120_000,
     hookTimeout: 120_000,
