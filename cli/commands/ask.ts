@@ -1,0 +1,61 @@
+import { text } from "node:stream/consumers";
+import type { Instance } from "../../client/client.ts";
+import type { Prediction } from "../../lib/classify/prediction.ts";
+import { BayesError, quote } from "../../lib/errors.ts";
+import { connect, type TargetOptions } from "../remote/connect.ts";
+import { print, printJson } from "../terminal/output.ts";
+import { table } from "../terminal/table.ts";
+import { percent } from "../terminal/text.ts";
+
+interface AskOptions extends TargetOptions {
+  explain?: boolean;
+  at?: string;
+}
+
+/** How JSON instances begin; a text such as "[urgent] help" does not. */
+const JSON_START = /^\s*(\{|\[\s*["{])/;
+
+export async function ask(model: string, written: string[], options: AskOptions): Promise<void> {
+  const texts = await Promise.all(written.map((one) => (one === "-" ? text(process.stdin) : one)));
+  const { client } = await connect(options);
+  const reply = await client.predict(model, texts.flatMap(toInstances), {
+    explain: options.explain,
+    version: options.at,
+  });
+  if (options.json) printJson(reply);
+  else print(reply.predictions.flatMap(predictionLines));
+}
+
+function toInstances(written: string): Instance[] {
+  if (!JSON_START.test(written)) return [written];
+  try {
+    return [JSON.parse(written)].flat();
+  } catch (error) {
+    throw new BayesError(
+      "invalid_request",
+      `${quote(written)} begins like JSON but is not: ${(error as Error).message}. Give several instances as an array.`,
+    );
+  }
+}
+
+function predictionLines({
+  label,
+  probability,
+  abstain,
+  missing,
+  ignored = [],
+  explanation,
+}: Prediction): string[] {
+  const lines = [`${label}  ${percent(probability)}${abstain ? "  (abstains)" : ""}`];
+  if (missing) lines.push(`  missing: ${missing.join(", ")}`);
+  lines.push(...ignored.map(({ column, reason }) => `  ignored ${quote(column)}: ${reason}`));
+  if (!explanation) return lines;
+  const { versus, base, rest, evidence } = explanation;
+  const signed = (weight: number) => `${weight < 0 ? "" : "+"}${weight.toFixed(2)}`;
+  const rows = [
+    [signed(base), "(base)", ""],
+    ...evidence.map(({ weight, column, value }) => [signed(weight), column, value]),
+    ...(rest === 0 ? [] : [[signed(rest), "(the rest)", ""]]),
+  ];
+  return [...lines, `  log-odds against ${quote(versus)}:`, ...table(rows, "rl")];
+}

@@ -1,0 +1,31 @@
+import { openTable } from "../../lib/formats/read.ts";
+import { writePredictions } from "../../lib/formats/write-predictions.ts";
+import { expectedColumns, readModel } from "../files/model-file.ts";
+import { gatherSettings } from "../files/settings.ts";
+import { openSource } from "../files/sources.ts";
+import type { SettingFlags } from "../program/setting-flags.ts";
+import { printData } from "../terminal/output.ts";
+import { withProgress } from "../terminal/progress.ts";
+import { announcingListener } from "../terminal/read-listener.ts";
+
+interface PredictOptions extends SettingFlags {
+  format: "csv" | "jsonl";
+  explain?: boolean;
+}
+
+export async function predict(modelPath: string, input: string, options: PredictOptions): Promise<void> {
+  const { format, explain } = options;
+  const classifier = await readModel(modelPath);
+  const settings = await gatherSettings(options);
+  const source = openSource(input);
+  const listener = announcingListener(source.name, settings);
+  await withProgress(
+    [source],
+    (track) => {
+      const table = openTable(track(source), settings, { expected: expectedColumns(classifier) });
+      return printData(writePredictions(table, classifier, { format, explain, listener }));
+    },
+    // A bar would be drawn among the rows.
+    { visible: !process.stdout.isTTY },
+  );
+}

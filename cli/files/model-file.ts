@@ -1,0 +1,21 @@
+import { readFile } from "node:fs/promises";
+import { type Classifier, loadClassifier } from "../../lib/classify/classifier.ts";
+import { BayesError } from "../../lib/errors.ts";
+
+export async function readModel(path: string): Promise<Classifier> {
+  const text = await readFile(path, "utf8").catch((error) => {
+    throw Object.assign(error, { path });
+  });
+  try {
+    return loadClassifier(text);
+  } catch (error) {
+    if (error instanceof BayesError) throw new BayesError(error.code, error.message, { file: path });
+    throw error;
+  }
+}
+
+/** The names by which a reader can tell the header of a file meant for this model. */
+export const expectedColumns = ({ columns, label }: Classifier) => [
+  ...columns.map(({ name }) => name),
+  label,
+];

@@ -1,0 +1,40 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { BayesError } from "../../lib/errors.ts";
+import { decodeSettings } from "../../lib/service/folder.ts";
+import { SETTINGS_FILE } from "../../lib/service/keys.ts";
+import { parseSettings, type Settings } from "../../lib/settings.ts";
+import { type SettingFlags, settingsAmong } from "../program/setting-flags.ts";
+import { isFolder } from "./folders.ts";
+
+/** The flags, over the file that `--settings` names or else the settings.json of a folder among `inputs`. */
+export async function gatherSettings(flags: SettingFlags, inputs: readonly string[] = []): Promise<Settings> {
+  const path = flags.settings ?? folderSettings(inputs);
+  const saved = path === undefined ? {} : await readSettingsFile(path);
+  const given = parseSettings(settingsAmong(flags));
+  const columns = saved.columns && given.columns && { columns: { ...saved.columns, ...given.columns } };
+  return { ...saved, ...given, ...columns };
+}
+
+export async function readSettingsFile(path: string): Promise<Settings> {
+  const bytes = await readFile(path);
+  try {
+    return decodeSettings(bytes);
+  } catch (error) {
+    if (!(error instanceof BayesError)) throw error;
+    throw new BayesError(error.code, error.message.slice(`${SETTINGS_FILE}: `.length), { file: path });
+  }
+}
+
+function folderSettings(inputs: readonly string[]): string | undefined {
+  const paths = inputs
+    .filter(isFolder)
+    .map((folder) => join(folder, SETTINGS_FILE))
+    .filter((path) => existsSync(path));
+  if (paths.length <= 1) return paths[0];
+  throw new BayesError(
+    "invalid_settings",
+    `both ${paths[0]} and ${paths[1]} are settings. Choose with --settings.`,
+  );
+}

@@ -1,0 +1,71 @@
+import { quote } from "../../lib/errors.ts";
+import { DATASETS, locate } from "../../lib/service/keys.ts";
+import type { RunResult } from "../../lib/service/reconcile.ts";
+import { outputKeys } from "../../lib/service/score.ts";
+import { findVersion, readState } from "../../lib/service/state.ts";
+import type { ScoreResult, Telemetry } from "../../lib/service/telemetry.ts";
+import type { Store } from "../../lib/store/store.ts";
+import { describeFailure, reportFailure } from "../terminal/failure.ts";
+import { notify } from "../terminal/output.ts";
+import { counted, percent } from "../terminal/text.ts";
+
+const seconds = (milliseconds: number) => `${(milliseconds / 1000).toFixed(1)} s`;
+
+/** Prints a line when a model changes state or a file is scored. */
+export class Announcer implements Telemetry {
+  readonly #store: Store;
+  readonly #training = new Set<string>();
+  readonly #misplaced = new Set<string>();
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** A file under datasets/ has come or gone. */
+  changed(key: string, removed: boolean): void {
+    const model = locate(DATASETS, key)?.model;
+    if (model !== undefined) {
+      if (!this.#training.has(model)) notify(`${model}: training`);
+      this.#training.add(model);
+    } else if (!removed) this.misplaced(key.split("/")[1]);
+  }
+
+  /** Something directly under datasets/ that is not a model's folder. */
+  misplaced(name: string): void {
+    if (name.startsWith(".") || this.#misplaced.has(name)) return;
+    this.#misplaced.add(name);
+    notify(
+      `${DATASETS}${name} is not read. Put files in ${DATASETS}MODEL/, with MODEL made of a-z, 0-9, "_" and "-".`,
+    );
+  }
+
+  run(model: string, result: RunResult, milliseconds: number): void {
+    if (["busy", "continued", "superseded"].includes(result.outcome)) return;
+    const expected = this.#training.delete(model);
+    if (result.outcome === "unchanged" && expected) notify(`${model}: nothing new`);
+    if (result.outcome === "empty") notify(`${model}: empty`);
+    if (result.outcome === "failed") notify(`${model}: failed. ${result.error.message}`);
+    if (result.outcome === "held") notify(`${model}: held. ${result.hold.message}`);
+    if (result.outcome === "published") this.#ready(model, result.version, milliseconds).catch(reportFailure);
+  }
+
+  scored({ model, file, error }: ScoreResult, milliseconds: number): void {
+    if (error) notify(`${model}: could not score ${error.place.file ? "" : `${file}: `}${error.message}`);
+    else notify(`${model}: wrote ${outputKeys(model, file).result} in ${seconds(milliseconds)}`);
+  }
+
+  fault(where: string, error: unknown): void {
+    notify(`${where}: will try again after ${describeFailure(error).join(" ")}`);
+  }
+
+  async #ready(model: string, version: string, milliseconds: number): Promise<void> {
+    const state = await readState(this.#store, model);
+    const stored = findVersion(state, version);
+    if (!stored) return;
+    const pinned = state.pinned && state.pinned !== version ? `; ${state.pinned} stays pinned` : "";
+    notify(
+      `${model}: ready. Version ${version} predicts ${quote(stored.label)}, ${percent(stored.accuracy)} right ` +
+        `held out (${counted(stored.rows, "row")}, ${seconds(milliseconds)})${pinned}`,
+    );
+  }
+}

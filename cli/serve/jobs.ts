@@ -1,0 +1,61 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { createScoreHandler } from "../../functions/score.ts";
+import { createTrainHandler } from "../../functions/train.ts";
+import { DATASETS, INBOX, locate, MODEL_NAME } from "../../lib/service/keys.ts";
+import { requestRun } from "../../lib/service/messages.ts";
+import { outputKeys } from "../../lib/service/score.ts";
+import { modelNames } from "../../lib/service/status.ts";
+import { LocalQueue } from "../../lib/store/local-queue.ts";
+import { reportFailure } from "../terminal/failure.ts";
+import { Announcer } from "./announcer.ts";
+import { bucketOf, openStore } from "./open-store.ts";
+import { QuietFolderStore } from "./quiet-store.ts";
+import { watchFolder } from "./watch-folder.ts";
+
+/** The train and score functions with their queues, and for a folder the events that S3 would send. */
+export async function startJobs(location: string) {
+  const store = bucketOf(location) ? await openStore(location) : new QuietFolderStore(location);
+  const telemetry = new Announcer(store);
+  const queue: LocalQueue = new LocalQueue((event) => train(event));
+  const train = createTrainHandler({ store, queue, telemetry });
+  const scoring = new LocalQueue(createScoreHandler({ store, telemetry }));
+
+  function notifyOf(key: string, removed = false): void {
+    if (key.startsWith(DATASETS)) {
+      telemetry.changed(key, removed);
+      queue.send(s3Notification(key, removed));
+    } else if (!removed) scoring.send(s3Notification(key, removed));
+  }
+
+  /** What changed while no server was watching. Training comes first, so that scoring uses its result. */
+  async function catchUp(folder: QuietFolderStore): Promise<void> {
+    for (const name of await folder.folders(DATASETS)) if (!MODEL_NAME.test(name)) telemetry.misplaced(name);
+    for (const model of await modelNames(folder)) await requestRun(queue, model);
+    const waiting = (await folder.list(INBOX)).filter(({ key }) => isUnscored(folder.directory, key));
+    if (waiting.length > 0) await queue.idle();
+    for (const { key } of waiting) notifyOf(key);
+  }
+
+  // A bucket has its own stack to keep it up to date; merely looking at it must not train anything.
+  if (store instanceof QuietFolderStore) {
+    await watchFolder(store.directory, notifyOf, reportFailure);
+    catchUp(store).catch(reportFailure);
+  }
+  return { queue, notifyOf };
+}
+
+function s3Notification(key: string, removed: boolean): string {
+  const encoded = encodeURIComponent(key).replaceAll("%2F", "/").replaceAll("%20", "+");
+  const eventName = removed ? "ObjectRemoved:Delete" : "ObjectCreated:Put";
+  return JSON.stringify({
+    Records: [{ eventSource: "aws:s3", eventName, s3: { object: { key: encoded } } }],
+  });
+}
+
+function isUnscored(directory: string, key: string): boolean {
+  const place = locate(INBOX, key);
+  // Not the modification time, which a copied or moved file may bring with it.
+  const arrival = (of: string) => statSync(join(directory, of), { throwIfNoEntry: false })?.ctimeMs ?? 0;
+  return place !== undefined && arrival(outputKeys(place.model, place.name).result) < arrival(key);
+}

@@ -1,0 +1,29 @@
+import { defaultProvider } from "@aws-sdk/credential-provider-node";
+import { Sha256 } from "@smithy/core/checksum";
+import { SignatureV4, type SignatureV4Init } from "@smithy/signature-v4";
+
+export type Credentials = SignatureV4Init["credentials"];
+
+export interface OutgoingRequest {
+  method: string;
+  url: URL;
+  headers: Record<string, string>;
+  body?: string;
+}
+
+/** Gives the headers with which API Gateway's IAM authorizer accepts a request. */
+export function createSigner(region: string, credentials: Credentials = defaultProvider()) {
+  const signer = new SignatureV4({ service: "execute-api", region, credentials, sha256: Sha256 });
+  return async ({ method, url, headers, body }: OutgoingRequest): Promise<Record<string, string>> => {
+    const signed = await signer.sign({
+      method,
+      protocol: url.protocol,
+      hostname: url.hostname,
+      path: url.pathname,
+      query: Object.fromEntries(url.searchParams),
+      headers: { ...headers, host: url.host },
+      body,
+    });
+    return signed.headers;
+  };
+}
