@@ -14,6 +14,8 @@ export async function bundleFunction(entry: string) {
     entryPoints: [`${entry}.ts`],
     format: "cjs",
     target: "node24",
+    // The SDK's `import("node:http")` would start the ES module loader and, through it, load all of `fetch`.
+    supported: { "dynamic-import": false },
     write: false,
     metafile: true,
   });
