@@ -1,7 +1,7 @@
 import { basename, posix, resolve, sep } from "node:path";
 import { BayesError } from "../../lib/errors.ts";
 import type { Source } from "../../lib/formats/read.ts";
-import { chooseFiles } from "../../lib/service/folder.ts";
+import { chooseFiles, unreadWarnings } from "../../lib/service/folder.ts";
 import type { Settings } from "../../lib/settings.ts";
 import type { Warning } from "../../lib/train/report.ts";
 import { filesUnder, isFolder } from "./folders.ts";
@@ -28,13 +28,7 @@ export function findDataset(inputs: readonly string[], settings: Settings): Loca
     const shown = (name: string) => (inputs.length === 1 ? name : posix.join(folderName(input), name));
     const { files, unread } = chooseFiles(filesUnder(input), settings);
     for (const { path, name, size } of files) sources.set(resolve(path), fileSource(path, shown(name), size));
-    for (const { name, reason } of unread) {
-      warnings.push({
-        code: "unread_file",
-        file: shown(name),
-        message: `${shown(name)} was not read: ${reason}`,
-      });
-    }
+    warnings.push(...unreadWarnings({ unread: unread.map((file) => ({ ...file, name: shown(file.name) })) }));
   }
   if (sources.size === 0) {
     const message = `there is no file to read. ${warnings[0]?.message ?? "Put a labelled file in it."}`;

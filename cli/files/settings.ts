@@ -18,13 +18,7 @@ export async function gatherSettings(flags: SettingFlags, inputs: readonly strin
 }
 
 export async function readSettingsFile(path: string): Promise<Settings> {
-  const bytes = await readFile(path);
-  try {
-    return decodeSettings(bytes);
-  } catch (error) {
-    if (!(error instanceof BayesError)) throw error;
-    throw new BayesError(error.code, error.message.slice(`${SETTINGS_FILE}: `.length), { file: path });
-  }
+  return decodeSettings(await readFile(path), path);
 }
 
 function folderSettings(inputs: readonly string[]): string | undefined {
