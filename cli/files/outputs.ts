@@ -1,7 +1,6 @@
 import { constants, existsSync, fstatSync, realpathSync, statSync } from "node:fs";
 import { access, writeFile } from "node:fs/promises";
 import { basename, dirname, join, sep } from "node:path";
-import { writeFile as writeAtomically } from "atomically";
 import { BayesError } from "../../lib/errors.ts";
 
 const DATA_FILE = /\.(csv|tsv|txt|jsonl|ndjson|parquet|xlsx|gz)$/i;
@@ -40,7 +39,8 @@ export async function checkOutputs(outputs: readonly string[], inputs: readonly 
 export async function save(path: string, text: string): Promise<void> {
   // Renaming over a device or a pipe, such as /dev/null, would replace it.
   if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) return writeFile(path, text);
-  await writeAtomically(path, text);
+  // Loaded late: it takes over Ctrl-C, which would then go unheard while training has the processor.
+  await (await import("atomically")).writeFile(path, text);
 }
 
 /** The same for every name of one file. */
