@@ -6,6 +6,7 @@ import { COMMA } from "./text-window.ts";
 
 const POINT = 0x2e;
 const EVIDENCE_CELLS = 300;
+const CURE = 'Set "decimal" to "." or "," in the settings.';
 
 /**
  * What a format's writers mostly use: a point (comma-separated text), a comma (semicolons), either (tabs,
@@ -34,6 +35,8 @@ class Marks {
   /** The marks that the file's numbers have shown so far. */
   readonly #shown = new Set<DecimalMark>();
   readonly #favoursPoint: boolean;
+  /** Columns taken to have a decimal point for want of any sign, with their first such value. */
+  readonly #assumed = new Map<number, string>();
   #sawCommas = false;
   #spare = new Uint8Array(0);
 
@@ -69,6 +72,7 @@ class Marks {
         cells.push(at, mark === "," ? POINT : COMMA);
       }
     }
+    if (!batch.commaFree) this.#checkAssumed(batch);
     return cells.length === 0 ? batch : this.#rewrite(batch, cells);
   }
 
@@ -90,6 +94,20 @@ class Marks {
       bounds[cell + 1] = used;
     }
     return { ...batch, bytes, bounds, written };
+  }
+
+  #checkAssumed(batch: FileBatch): void {
+    for (const [column, first] of this.#assumed) {
+      for (let row = 0; row < batch.rows; row++) {
+        const at = 2 * (row * batch.columns.length + column);
+        if (!hasByte(batch.bytes, batch.bounds[at], batch.bounds[at + 1], COMMA)) continue;
+        const value = cellText(batch, row, column);
+        if (spellingWith(value, ",") === undefined) continue;
+        const message = `${quote(value)} may have a decimal comma, but ${quote(first)} above was read with a decimal point. ${CURE}`;
+        const place = { file: this.#reading.file, line: batch.lines[row], column: batch.columns[column] };
+        throw new BayesError("invalid_file", message, place);
+      }
+    }
   }
 
   #survey(batch: FileBatch): void {
@@ -115,10 +133,13 @@ class Marks {
       survey();
       const [mark] = this.#shown;
       // In comma-separated text, a list such as "1,2" is likelier than a decimal comma.
-      if (this.#shown.size === 1 && !(favoursPoint && mark === "," && !hasComma)) return mark;
-      if (!hasComma && !this.#shown.has(",") && habit !== "comma" && (favoursPoint || !own.grouped))
+      const mayBeList = favoursPoint && mark === "," && !hasComma && !own.grouped;
+      if (this.#shown.size === 1 && !mayBeList) return mark;
+      if (!hasComma && favoursPoint && !mayBeList) return ".";
+      if (!hasComma && habit === "either" && this.#shown.size === 0 && !own.grouped) {
+        this.#assumed.set(column, value);
         return ".";
-      if (!hasComma && favoursPoint && this.#shown.has(".")) return ".";
+      }
       if (hasComma && this.#shown.size === 0 && (favoursPoint || own.grouped)) {
         const message = `read the comma in ${quote(value)}, column ${quote(place.column)}, as a thousands separator. If it is a decimal mark, set "decimal" to ",".`;
         listener.notice(message, place.line);
@@ -126,7 +147,7 @@ class Marks {
       }
     }
     const readings = `${spellingWith(value, ".")} or ${spellingWith(value, ",")}`;
-    const message = `${quote(value)} may mean ${readings}, and the other numbers do not settle it. Set "decimal" to "." or "," in the settings.`;
+    const message = `${quote(value)} may mean ${readings}, and the other numbers do not settle it. ${CURE}`;
     throw new BayesError("invalid_file", message, place);
   }
 }
@@ -135,10 +156,9 @@ class Marks {
 function weigh(batch: FileBatch, column: number, row: number) {
   const marks = new Set<DecimalMark>();
   let [numbers, words, padded, whole] = [0, 0, false, false];
-  const limit = Math.min(EVIDENCE_CELLS, 20 + 20_000 / batch.columns.length);
-  for (let step = 0, seen = 0; step < batch.rows && seen < 2 * limit; step++) {
-    const current = step < limit ? step : Math.max(row, Math.ceil(limit)) + step - Math.ceil(limit);
-    if (current >= batch.rows) break;
+  const limit = Math.min(EVIDENCE_CELLS, 20 + Math.ceil(20_000 / batch.columns.length));
+  for (let current = 0, seen = 0; current < batch.rows && seen < 2 * limit; current++) {
+    if (seen === limit) current = Math.max(current, row);
     const at = 2 * (current * batch.columns.length + column);
     const [start, end] = [batch.bounds[at], batch.bounds[at + 1]];
     if (start === end) continue;
@@ -162,6 +182,11 @@ function weigh(batch: FileBatch, column: number, row: number) {
   }
   // A format that writes 1.250 to three places would write 7 as 7.000.
   return { marks, numeric: numbers >= 2 * words, grouped: padded && whole };
+}
+
+function hasByte(bytes: Uint8Array, start: number, end: number, byte: number): boolean {
+  for (let at = start; at < end; at++) if (bytes[at] === byte) return true;
+  return false;
 }
 
 const isDigit = (byte: number) => (byte - 0x30) >>> 0 < 10;

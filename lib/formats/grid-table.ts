@@ -151,11 +151,9 @@ class RowSifter {
     const { columns, headings, places } = this.#layout;
     // In a file of one column, or of columns named by numbers, a row of data may equal the header.
     if (columns.length === 1 || !numbers.some(Number.isNaN)) return false;
-    // A byte order mark in the middle of a file hides the quotes after it from the scanner.
-    const names = cells.map((cell) => cell.replace(/^"(.*)"$/, "$1"));
-    if (places.every((place, column) => columnKey(names[place] ?? "") === columnKey(headings[column])))
+    if (places.every((place, column) => columnKey(cells[place] ?? "") === columnKey(headings[column])))
       return true;
-    if (!sameNames(names, headings)) return false;
+    if (!sameNames(cells, headings)) return false;
     const message =
       "a second header row starts here, with other columns or in another order. Put each table in a file of its own.";
     throw new BayesError("invalid_file", message, { file: this.#reading.file, line });

@@ -154,7 +154,9 @@ function isSeries(row: SampleRow): boolean {
     const dates = figures.map((column) => row.cells[column]);
     return dates.length > 2 && dates.every((date, at) => at === 0 || date > dates[at - 1]);
   }
-  if (steps.length > 5) return steps.every((step) => step > 0) || steps.every((step) => step < 0);
+  const areYears = values.every((value) => Number.isInteger(value) && value >= 1900 && value <= 2100);
+  if (steps.length > (areYears ? 0 : 5))
+    return steps.every((step) => step > 0) || steps.every((step) => step < 0);
   return steps.length > 0 && values.every(Number.isInteger) && steps.every((step) => step === 1);
 }
 

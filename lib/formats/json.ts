@@ -31,6 +31,8 @@ class JsonRows {
   #bounds = new Int32Array(0);
   #lines = new Uint32Array(0);
   #inArray = false;
+  /** The first line with a row outside any array. A bracket after that is a bad row. */
+  #firstBareLine = Number.POSITIVE_INFINITY;
   /** Found in a scan, and acted on once its columns are known to be complete. */
   #encoded: number[] = [];
   #faults: BayesError[] = [];
@@ -96,6 +98,7 @@ class JsonRows {
       if (end - window.start > LIMITS.fieldBytes) this.#checkSize(end);
       const first = rows * width;
       columns.endRecord();
+      if (!this.#inArray) this.#firstBareLine = Math.min(this.#firstBareLine, window.line);
       const isComplete = 2 * columns.names.length === width;
       for (let column = 0; isComplete && 2 * column < width; column++) {
         const at = first + 2 * columns.placeOf(column);
@@ -136,7 +139,9 @@ class JsonRows {
         if (next < 0) return false;
         window.start = next;
         window.line++;
-      } else if (byte === (this.#inArray ? CLOSE_LIST : OPEN_LIST)) {
+      } else if (
+        this.#inArray ? byte === CLOSE_LIST : byte === OPEN_LIST && window.line <= this.#firstBareLine
+      ) {
         this.#inArray = !this.#inArray;
         window.start++;
       } else if (byte <= SPACE || byte === COMMA) {

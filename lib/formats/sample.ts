@@ -42,7 +42,8 @@ export function takeSample(grid: Grid): SampleRow[] {
 
 export function sampleRow(grid: Grid, index: number): SampleRow {
   const first = grid.offsets[index];
-  const cells = rowCells(grid, index).map((cell) => cell.trim());
+  // A byte order mark in the middle of a file hides the quotes after it from the scanner.
+  const cells = rowCells(grid, index).map((cell) => cell.replace(/^\ufeff"(.*)"$/, "$1").trim());
   const numbers = cells.map((_, column) =>
     parseNumber(grid.bytes, grid.bounds[first + 2 * column], grid.bounds[first + 2 * column + 1]),
   );

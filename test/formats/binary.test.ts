@@ -1,0 +1,73 @@
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { zipSync } from "fflate";
+import { describe, expect, test } from "vitest";
+import { COLUMNS, ROWS, read, refusal } from "./support.ts";
+import { workbook } from "./workbook.ts";
+
+const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url));
+
+test.each(["pandas.parquet", "pandas.xlsx"])("%s, whole, gzipped and cut short", async (name) => {
+  const table = {
+    columns: ["town", "length", "ripe", "seen", "kind"],
+    rows: [
+      ["Köln", "1.234", "true", "2024-01-31", "cat"],
+      ["", "", "false", "2024-02-01T10:30:00Z", "dog"],
+      ["İzmir", "-40", "true", "", "cat"],
+    ],
+  };
+  expect(await read(fixture(name), { decimal: ",", chunkSize: 100 })).toMatchObject(table);
+  expect(await read(gzipSync(fixture(name)))).toMatchObject(table);
+  expect((await refusal(fixture(name).subarray(0, 2000))).message).toMatch(/cannot be read/);
+});
+
+describe("Parquet", () => {
+  test("types", async () => {
+    expect((await read(fixture("types.parquet"))).rows).toEqual([
+      ["5.1", "9223372036854775807", "0.3", "2024-01-31", "a b"],
+      ["", "-1", "12.05", "", ""],
+    ]);
+  });
+
+  test("a struct's fields are columns", async () => {
+    const { columns, rows } = await read(fixture("nested.parquet"));
+    expect(Object.fromEntries(columns.map((name, at) => [name, rows[0][at]]))).toMatchObject({
+      "user.age": "30",
+      "user.town": "Lyon",
+    });
+    expect(columns.at(-1)).toBe("kind");
+  });
+});
+
+describe("xlsx", () => {
+  const table = [COLUMNS, ...ROWS];
+  const notes = [["About"], ["Made by hand"]];
+
+  test("a title, an offset, a totals row and numbers typed as text", async () => {
+    const rows = table.map((row) => ["", ...row.map((cell) => cell.toLocaleString("de"))]);
+    const result = await read(workbook({ Data: [["Animals"], [], ...rows, ["", "Total", 800, 70000]] }));
+    expect(result).toMatchObject({ columns: COLUMNS, values: ROWS });
+    expect(result.lines[0]).toBe(4);
+    expect(result.notices).toHaveLength(2);
+  });
+
+  test("the one table among notes is read, and the rest is named", async () => {
+    const notices = [expect.stringMatching(/"Data", and not "Notes"/)];
+    expect(await read(workbook({ Notes: notes, Data: table }))).toMatchObject({ values: ROWS, notices });
+  });
+
+  test("two tables are refused, and the advice works", async () => {
+    const content = workbook({ Train: table, Test: table.slice(0, 9) });
+    expect((await refusal(content)).message).toMatch(/"Train", "Test".*"sheet" setting/);
+    expect((await read(content, { sheet: "test" })).values).toEqual(ROWS.slice(0, 8));
+    expect((await refusal(content, { sheet: "Trian" })).message).toMatch(/Did you mean "Train"/);
+  });
+
+  test("no header row", async () => {
+    expect((await refusal(workbook({ Data: ROWS }))).message).toMatch(/no header row/);
+  });
+
+  test("another zip archive", async () => {
+    expect((await refusal(zipSync({ "a.csv": Buffer.from("a,b") }))).message).toMatch(/not an xlsx workbook/);
+  });
+});
