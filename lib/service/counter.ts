@@ -48,6 +48,8 @@ export async function sweepCache(
 export interface CounterOptions {
   /** The keys in the cache, when they have been listed: this spares a request for each that is not. */
   cached?: Set<string>;
+  /** How to count a new file while the plan is not known. Cached statistics are never recounted for a guess. */
+  guess?: Plan;
   signal?: AbortSignal;
 }
 
@@ -81,7 +83,9 @@ export class Counter {
     const cached = await this.#load(key);
     if (cached && (plan === undefined || followsPlan(cached.plan, plan))) return cached;
 
-    const statistics = await ("file" in node ? this.#count(node.file, plan) : this.#merge(node, plan));
+    const statistics = await ("file" in node
+      ? this.#count(node.file, plan ?? this.#options.guess)
+      : this.#merge(node, plan));
     await this.#store.put(key, encodeStatistics(statistics));
     this.#options.cached?.add(key);
     this.nodesSaved++;

@@ -9,9 +9,10 @@ import { columnKey } from "../values/fold.ts";
 import { isUsableNumber } from "../values/magnitude.ts";
 import { isMissingNumber, parseNumber } from "../values/number.ts";
 import { recordsToBatch } from "../values/records.ts";
-import { cellText } from "../values/row-batch.ts";
+import { cellText, type ReadListener, type Table } from "../values/row-batch.ts";
 import { currentSettings } from "./files.ts";
 import { chooseFiles, isExample, listFolder, tableOf } from "./folder.ts";
+import { withSource } from "./source.ts";
 import { findVersion } from "./state.ts";
 import { withState } from "./stored-versions.ts";
 import { readReport } from "./versions.ts";
@@ -63,20 +64,29 @@ function expectations(settings: Settings, report: Report | undefined): Expected 
   };
 }
 
-/** Examples choose the label only when they are all the data there is. */
-async function guessLabel(
-  store: Store,
-  model: string,
-  row: Row,
-  settings: Settings,
-): Promise<string | undefined> {
+/** As training will guess it: from the first data file's header, or from the examples when they are all there is. */
+async function guessLabel(store: Store, model: string, row: Row, settings: Settings) {
+  const guess = async (table: Table) => {
+    const { label, names } = await countTables([table], settings);
+    return names.find(({ key }) => key === label)?.name;
+  };
   const { files } = chooseFiles((await listFolder(store, model)).files, settings);
-  if (files.some(({ name }) => !isExample(name))) return undefined;
-  const { label, names } = await countTables(
-    [{ name: "examples[0]", batches: () => [recordsToBatch([row])] }],
-    settings,
+  const first = files.find(({ name }) => !isExample(name));
+  if (!first) return guess({ name: "examples[0]", batches: () => [recordsToBatch([row])] });
+  // If that file is unreadable, training fails on it whatever the examples hold.
+  return withSource(store, first, (source) => guess(firstRows(tableOf(source, settings)))).catch((error) =>
+    error instanceof BayesError ? undefined : Promise.reject(error),
   );
-  return names.find(({ key }) => key === label)?.name;
+}
+
+function firstRows(table: Table): Table {
+  async function* batches(listener: ReadListener) {
+    for await (const batch of table.batches(listener)) {
+      yield batch;
+      if (batch.rows > 0) return;
+    }
+  }
+  return { name: table.name, batches };
 }
 
 function checkCells(row: Row, { label, kinds, classes }: Expected, settings: Settings): void {

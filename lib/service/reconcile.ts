@@ -3,9 +3,8 @@ import { PreconditionFailed, type Queue, type Store } from "../store/store.ts";
 import { TRAINER } from "../train/fit.ts";
 import type { Plan } from "../train/plan.ts";
 import { settle } from "../train/settle.ts";
-import type { Statistics } from "../train/statistics.ts";
-import { Counter, sweepCache } from "./counter.ts";
-import { chooseFiles, type Dataset, type Folder, listFolder, readSettings } from "./folder.ts";
+import { Counter } from "./counter.ts";
+import { type Folder, listFolder } from "./folder.ts";
 import {
   holdingLease,
   LeaseLost,
@@ -15,12 +14,11 @@ import {
   renewLease,
   takeLease,
 } from "./lease.ts";
-import { SERVICE_LIMITS, tooLargeToTrain } from "./limits.ts";
-import { buildTree, leafOf, nodesOf, type TreeNode } from "./merge-tree.ts";
 import { requestRun } from "./messages.ts";
 import { type Built, publish, publishEmpty, publishFailure } from "./publish.ts";
 import { readState } from "./state.ts";
 import { sweepVersions } from "./versions.ts";
+import { planWork, tidy } from "./work.ts";
 
 export type RunResult =
   | (Built & { filesCounted?: number })
@@ -60,7 +58,7 @@ export async function reconcile(services: Services, model: string, deadline = In
   const folder = await listFolder(store, model);
   if (state.sequence === 0 && folder.files.length === 0) return { outcome: "unchanged" };
   if (!state.lease && state.built?.fingerprint === folder.fingerprint && state.built.trainer === TRAINER) {
-    await sweepVersions(store, model);
+    await tidy(store, model, state, folder);
     return { outcome: "unchanged" };
   }
   const run = await takeLease(store, model, state, folder.fingerprint);
@@ -87,42 +85,6 @@ export async function followUp({ store, queue }: Services, run: Run): Promise<vo
   if (folder.fingerprint !== run.fingerprint) await requestRun(queue, run.model);
 }
 
-export interface Work {
-  dataset: Dataset;
-  /** Undefined when there is no file to read. */
-  tree?: TreeNode;
-  /** The keys of the tree's nodes that are in the cache. */
-  cached: Set<string>;
-}
-
-/** Decides what to count. Whatever becomes of the run, the cache has by then forgotten every file that is gone. */
-export async function planWork(store: Store, model: string, folder: Folder): Promise<Work> {
-  const settings = await readSettings(store, folder).catch(async (error) => {
-    if (error instanceof BayesError) await sweepCache(store, model, folder.files.map(leafOf));
-    throw error;
-  });
-  const dataset = { settings, ...chooseFiles(folder.files, settings) };
-  const tree = dataset.files.length > 0 ? buildTree(dataset.files) : undefined;
-  const cached = await sweepCache(store, model, tree ? nodesOf(tree) : [], settings);
-
-  const tooLarge = dataset.files.find(({ size }) => size > SERVICE_LIMITS.trainingFileBytes);
-  if (tooLarge) throw tooLargeToTrain(tooLarge.name, tooLarge.size);
-  if (!tree && dataset.unread.length > 0) {
-    const [{ name, reason }] = dataset.unread;
-    throw new BayesError("no_data", `neither this file nor any other in the folder is read. ${reason}`, {
-      file: name,
-    });
-  }
-  return { dataset, tree, cached };
-}
-
-/** Counts until the plan is settled. The last build's plan is only a shortcut: it never decides the outcome. */
-export async function settleTree(counter: Counter, tree: TreeNode, dataset: Dataset, lastPlan?: Plan) {
-  const from = (guess?: Plan) => settle((plan) => counter.root(tree, plan), dataset.settings, guess);
-  if (!lastPlan) return from();
-  return from(lastPlan).catch((error) => (error instanceof BayesError ? from() : Promise.reject(error)));
-}
-
 class OutOfTime extends Error {
   override readonly name = "OutOfTime";
 }
@@ -131,7 +93,7 @@ async function build(
   store: Store,
   run: Run,
   folder: Folder,
-  lastPlan: Plan | undefined,
+  guess: Plan | undefined,
   deadline: number,
   lost: AbortSignal,
 ): Promise<RunResult> {
@@ -141,8 +103,8 @@ async function build(
   try {
     const { dataset, tree, cached } = await planWork(store, run.model, folder);
     if (!tree) return await publishEmpty(store, run);
-    const counter = new Counter(store, run.model, dataset.settings, { cached, signal });
-    const statistics: Statistics = await settleTree(counter, tree, dataset, lastPlan).catch((error) => {
+    const counter = new Counter(store, run.model, dataset.settings, { cached, signal, guess });
+    const statistics = await settle((plan) => counter.root(tree, plan), dataset.settings).catch((error) => {
       lost.throwIfAborted();
       throw signal.aborted ? whyTimeRanOut(counter, error) : error;
     });

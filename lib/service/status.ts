@@ -55,7 +55,8 @@ export function readStatus(store: Store, model: string) {
       live && readReport(store, model, live),
     ]);
     if (state.sequence === 0 && folder.files.length === 0) throw noSuchModel(model);
-    const upToDate = state.built?.fingerprint === folder.fingerprint;
+    // A run under way may be building a content that the folder has already left.
+    const upToDate = state.built?.fingerprint === folder.fingerprint && leaseRemaining(state) === 0;
     const name = stateName(state, upToDate);
     return {
       model,
