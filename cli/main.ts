@@ -33,6 +33,8 @@ Examples:
 addFileCommands(program.commandsGroup("On files:"));
 addServiceCommands(program.commandsGroup("On a service, local or deployed:"));
 
+program.commandsGroup("More:").helpCommand(true);
+
 program.parseAsync().catch((error) => {
   reportFailure(error);
   process.exitCode = 1;

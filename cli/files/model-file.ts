@@ -1,11 +1,9 @@
-import { readFile } from "node:fs/promises";
 import { type Classifier, loadClassifier } from "../../lib/classify/classifier.ts";
 import { BayesError } from "../../lib/errors.ts";
+import { readWhole } from "./read-whole.ts";
 
 export async function readModel(path: string): Promise<Classifier> {
-  const text = await readFile(path, "utf8").catch((error) => {
-    throw Object.assign(error, { path });
-  });
+  const text = (await readWhole(path)).toString();
   try {
     return loadClassifier(text);
   } catch (error) {

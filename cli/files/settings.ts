@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { BayesError } from "../../lib/errors.ts";
 import { decodeSettings } from "../../lib/service/folder.ts";
@@ -7,6 +6,7 @@ import { SETTINGS_FILE } from "../../lib/service/keys.ts";
 import { parseSettings, type Settings } from "../../lib/settings.ts";
 import { type SettingFlags, settingsAmong } from "../program/setting-flags.ts";
 import { isFolder } from "./folders.ts";
+import { readWhole } from "./read-whole.ts";
 
 /** The flags, over the file that `--settings` names or else the settings.json of a folder among `inputs`. */
 export async function gatherSettings(flags: SettingFlags, inputs: readonly string[] = []): Promise<Settings> {
@@ -18,7 +18,7 @@ export async function gatherSettings(flags: SettingFlags, inputs: readonly strin
 }
 
 export async function readSettingsFile(path: string): Promise<Settings> {
-  return decodeSettings(await readFile(path), path);
+  return decodeSettings(await readWhole(path), path);
 }
 
 function folderSettings(inputs: readonly string[]): string | undefined {
