@@ -1,9 +1,12 @@
 import * as v from "valibot";
 import { BayesError } from "../errors.ts";
 import { VARIANTS } from "../settings.ts";
+import { FAMILIES } from "../values/text-features.ts";
 import { type NumberArray, pack, unpack } from "./packing.ts";
 
 export const FORMAT = 1;
+/** The `gains` and `unseen` of a term are whole multiples of this. */
+export const GAIN_UNIT = 2 ** -10;
 
 const PackedSchema = v.union([
   v.array(v.number()),
@@ -28,6 +31,11 @@ const ColumnSchema = v.object({
   reading: v.optional(v.picklist(["counts", "presence"])),
   /** A feature's number is the position of its key. */
   vocabulary: v.optional(v.object({ keys: integers, buckets: index })),
+  /** `auto`, of a text: the rising keys of each family of features. */
+  families: v.optional(v.array(v.object({ name: v.picklist(FAMILIES), keys: integers, buckets: index }))),
+  /** `auto`, of a number: the ways to sort it into cells, and what standardises it. */
+  ranges: v.optional(v.array(v.object({ edges: floats, exact: v.boolean() }))),
+  scale: v.optional(v.object({ mean: v.number(), deviation: v.number() })),
   /** The spellings of the commonest features, for people to read; scoring does not use them. */
   names: v.optional(v.array(v.tuple([index, v.string()]))),
 });
@@ -51,6 +59,26 @@ const TermSchema = v.variant("type", [
     columns: v.array(index),
     alpha: v.number(),
     table,
+  }),
+  /** The rest are `auto`'s. A gain for each cell and class; `ranges` says which of a column's to go by. */
+  v.object({ type: v.literal("cells"), columns: v.array(index), ranges: v.array(index), gains: floats }),
+  v.object({ type: v.literal("line"), column: index, slopes: floats, intercepts: floats }),
+  /** Normal densities over two columns, `less` those of each alone. */
+  v.object({
+    type: v.literal("bells"),
+    columns: v.array(index),
+    weights: floats,
+    bells: floats,
+    less: v.array(floats),
+  }),
+  v.object({
+    type: v.literal("features"),
+    column: index,
+    family: index,
+    offsets: integers,
+    classes: classIndexes,
+    gains: floats,
+    unseen: floats,
   }),
 ]);
 
@@ -109,6 +137,9 @@ function checkSizes(model: Model): void {
   const byClass = [model.priors, model.bias, model.thresholds, model.abstainBelow];
   for (const term of model.terms) {
     if (term.type === "gaussian") byClass.push(term.means, term.variances);
+    if (term.type === "line") byClass.push(term.slopes, term.intercepts);
+    if (term.type === "bells") byClass.push(term.weights);
+    if (term.type === "features") byClass.push(term.unseen);
     if (term.type === "bernoulli") byClass.push(term.documents);
     if (columnsOf(term).some((column) => column >= model.columns.length))
       throw new Error("a column is missing");

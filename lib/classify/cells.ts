@@ -1,15 +1,16 @@
+import { standardise } from "../bayes/bells.ts";
 import type { Features } from "../bayes/feature-weights.ts";
+import { rangeOf } from "../bayes/ranges.ts";
 import { categoryKey } from "../values/category.ts";
-import { DistinctKeys } from "../values/distinct-keys.ts";
 import { tidy } from "../values/fold.ts";
 import { hashText } from "../values/hash.ts";
 import { isUsableNumber } from "../values/magnitude.ts";
 import { isMissingNumber, parseNumber } from "../values/number.ts";
 import { decodeText } from "../values/row-batch.ts";
 import { Spellings } from "../values/spellings.ts";
-import { Tokens } from "../values/tokens.ts";
 import { Vocabulary } from "../values/vocabulary.ts";
 import type { Column } from "./artifact.ts";
+import { type TextReader, textReaderOf } from "./text-cell.ts";
 
 export const USABLE = 0;
 export const MISSING = 1;
@@ -25,95 +26,83 @@ export const WHY_UNUSABLE = {
 const REMEMBERED_SPELLINGS = 4096;
 const NO_VALUE = -2;
 
-/** One column of the row that is being scored. A category is a single feature. */
+/** One column of the row that is being scored. As features, it is its category. */
 export class Cell implements Features {
   state = MISSING;
-  number = 0;
-  count = 0;
-  ids = new Int32Array(1);
-  amounts = Float64Array.of(1);
+  number = Number.NaN;
+  /** The number in standard deviations, where the column has a scale. */
+  standardised = Number.NaN;
+  readonly count = 1;
+  /** The category; or the number's place in each of the column's ranges. */
+  readonly ids: Int32Array;
+  readonly amounts = Float64Array.of(1);
+  readonly words?: TextReader;
 
   readonly #column: Column;
-  readonly #vocabulary: Vocabulary;
-  readonly #spellings = new Spellings();
-  readonly #idBySpelling: number[] = [];
-  #tokens?: Tokens;
-  #distinct?: DistinctKeys;
-  /** The token behind each feature of a text. */
-  #sources = new Int32Array(1);
+  readonly #categories?: { vocabulary: Vocabulary; spellings: Spellings; ids: number[] };
   #bytes: Uint8Array = new Uint8Array(0);
   #start = 0;
   #end = 0;
 
   constructor(column: Column) {
-    this.#column = column;
-    this.#vocabulary = new Vocabulary(column.vocabulary);
+    const { name, kind, vocabulary, ranges = [], scale } = column;
+    // One shape for all columns keeps reading them fast.
+    this.#column = { name, kind, ranges, scale };
+    this.ids = new Int32Array(Math.max(ranges.length, 1));
+    if (kind === "text") this.words = textReaderOf(column);
+    if (kind === "category")
+      this.#categories = { vocabulary: new Vocabulary(vocabulary), spellings: new Spellings(), ids: [] };
   }
 
   read(bytes: Uint8Array, start: number, end: number): void {
     this.#bytes = bytes;
     this.#start = start;
     this.#end = end;
-    const { kind } = this.#column;
     if (start === end) this.state = MISSING;
-    else if (kind === "number") this.state = this.#readNumber();
-    else if (kind === "category") this.state = this.#readCategory();
-    else this.state = this.#readText();
+    else if (this.#categories) this.state = this.#readCategory(this.#categories);
+    else if (!this.words) this.state = this.#readNumber();
+    else if (this.words.read(bytes, start, end)) this.state = USABLE;
+    else this.state = this.words.tokens.count === 0 && categoryKey(this.text()) === "" ? MISSING : UNUSABLE;
   }
 
   text(): string {
     return tidy(decodeText(this.#bytes, this.#start, this.#end));
   }
 
-  /** How a text's feature is spelled there. */
-  featureName(index: number): string {
-    return this.#tokens?.spelling(this.#bytes, this.#sources[index]) ?? this.text();
+  word(token: number): string {
+    return this.words?.tokens.spelling(this.#bytes, token) ?? "";
   }
 
   #readNumber(): number {
-    this.number = parseNumber(this.#bytes, this.#start, this.#end);
-    if (isUsableNumber(this.number)) return USABLE;
-    return isMissingNumber(this.text()) ? MISSING : UNUSABLE;
+    const number = parseNumber(this.#bytes, this.#start, this.#end);
+    this.number = number;
+    if (!isUsableNumber(number)) return isMissingNumber(this.text()) ? MISSING : UNUSABLE;
+    const { ranges = [], scale } = this.#column;
+    for (let index = 0; index < ranges.length; index++) this.ids[index] = rangeOf(ranges[index], number);
+    if (scale) this.standardised = standardise(number, scale);
+    return USABLE;
   }
 
-  #readCategory(): number {
-    if (this.#spellings.size === REMEMBERED_SPELLINGS) {
-      this.#spellings.clear();
-      this.#idBySpelling.length = 0;
+  #readCategory({
+    vocabulary,
+    spellings,
+    ids,
+  }: {
+    vocabulary: Vocabulary;
+    spellings: Spellings;
+    ids: number[];
+  }): number {
+    if (spellings.size === REMEMBERED_SPELLINGS) {
+      spellings.clear();
+      ids.length = 0;
     }
-    const spelling = this.#spellings.numberOf(this.#bytes, this.#start, this.#end);
-    if (spelling === this.#idBySpelling.length) {
+    const spelling = spellings.numberOf(this.#bytes, this.#start, this.#end);
+    if (spelling === ids.length) {
       const key = categoryKey(this.text());
-      this.#idBySpelling.push(key === "" ? NO_VALUE : this.#vocabulary.find(...hashText(key)));
+      ids.push(key === "" ? NO_VALUE : vocabulary.find(...hashText(key)));
     }
-    const id = this.#idBySpelling[spelling];
-    this.ids[0] = id;
-    this.count = 1;
-    if (id >= 0) return USABLE;
-    return id === NO_VALUE ? MISSING : UNUSABLE;
-  }
-
-  #readText(): number {
-    this.#tokens ??= new Tokens();
-    this.#distinct ??= new DistinctKeys();
-    const tokens = this.#tokens;
-    tokens.readWords(this.#bytes, this.#start, this.#end);
-    const once = this.#column.reading === "presence";
-    const count = once ? this.#distinct.find(tokens.keys, tokens.count) : tokens.count;
-    if (count > this.ids.length) {
-      this.ids = new Int32Array(2 * count);
-      this.#sources = new Int32Array(2 * count);
-      this.amounts = new Float64Array(2 * count).fill(1);
-    }
-    this.count = 0;
-    for (let index = 0; index < count; index++) {
-      const token = once ? this.#distinct.positions[index] : index;
-      const id = this.#vocabulary.find(tokens.keys[2 * token], tokens.keys[2 * token + 1]);
-      if (id < 0) continue;
-      this.#sources[this.count] = token;
-      this.ids[this.count++] = id;
-    }
-    if (this.count > 0) return USABLE;
-    return count === 0 && categoryKey(this.text()) === "" ? MISSING : UNUSABLE;
+    this.ids[0] = ids[spelling];
+    if (ids[spelling] >= 0) return USABLE;
+    return ids[spelling] === NO_VALUE ? MISSING : UNUSABLE;
   }
 }

@@ -1,4 +1,5 @@
 import { columnsOf, type Model, type Term } from "./artifact.ts";
+import { describeWeighted } from "./describe-weighted.ts";
 import type { ModelDescription, TableDescription } from "./description.ts";
 import { countedLikelihood, oneFeature } from "./terms.ts";
 
@@ -11,11 +12,16 @@ export function describeModel(model: Model): ModelDescription {
     rows,
     classes: model.classes.map((name, index) => ({ label: name, prior: model.priors[index] })),
     columns: model.columns.map(({ name, kind }) => ({ name, kind })),
-    tables: model.terms.map((term) => describeTerm(term, model)),
+    tables: model.terms.flatMap((term) =>
+      "alpha" in term || term.type === "gaussian" ? describeTerm(term, model) : describeWeighted(term, model),
+    ),
   };
 }
 
-function describeTerm(term: Term, model: Model): TableDescription {
+function describeTerm(
+  term: CountedTerm | Extract<Term, { type: "gaussian" }>,
+  model: Model,
+): TableDescription {
   const columns = columnsOf(term).map((column) => model.columns[column].name);
   if (term.type === "gaussian") {
     return { columns, type: "gaussian", mean: [...term.means], variance: [...term.variances] };

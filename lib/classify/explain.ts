@@ -53,25 +53,34 @@ function* evidenceOf(
 ): Generator<Evidence> {
   const nameOf = (column: number) => model.columns[column].name;
   if (!bag) {
-    const value = columns.map((column) => cells[column].text()).join(" × ");
-    yield { column: columns.map(nameOf).join(" × "), value, weight: weigh(add) };
+    // What columns say together is divided evenly among them.
+    const weight = weigh(add) / columns.length;
+    for (const column of columns) yield { column: nameOf(column), value: cells[column].text(), weight };
     return;
   }
   const { features, likelihood } = bag;
-  const isText = model.columns[columns[0]].kind === "text";
   const one = { count: 0, ids: new Int32Array(1), amounts: new Float64Array(1) };
   const addOne = (scores: Float64Array) => likelihood.add(one, scores);
   const ofNoFeatures = weigh(addOne);
   if (ofNoFeatures !== 0) yield { column: nameOf(columns[0]), value: "(absent words)", weight: ofNoFeatures };
   one.count = 1;
+  const byToken: number[] = [];
   for (let index = 0; index < features.count; index++) {
     one.ids[0] = features.ids[index];
     one.amounts[0] = features.amounts[index];
-    const column = columns[isText ? 0 : one.ids[0]];
-    yield {
-      column: nameOf(column),
-      value: cells[column].featureName(index),
-      weight: weigh(addOne) - ofNoFeatures,
-    };
+    const weight = weigh(addOne) - ofNoFeatures;
+    if (!features.sources) {
+      const column = columns[one.ids[0]];
+      yield { column: nameOf(column), value: cells[column].text(), weight };
+      continue;
+    }
+    // Likewise between the words at the two ends of a feature.
+    for (let end = 2 * index; end < 2 * index + 2; end++) {
+      byToken[features.sources[end]] = (byToken[features.sources[end]] ?? 0) + weight / 2;
+    }
+  }
+  for (const [token, weight] of byToken.entries()) {
+    if (weight !== undefined)
+      yield { column: nameOf(columns[0]), value: cells[columns[0]].word(token), weight };
   }
 }

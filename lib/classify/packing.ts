@@ -12,7 +12,7 @@ export interface Packed {
 
 /** Up to this length an array stays plain JSON, which people can read. */
 const PLAIN_LENGTH = 32;
-const LARGEST_VARINT = 2 ** 28;
+const LARGEST_VARINT = 2 ** 30;
 
 export function pack(values: NumberArray): number[] | Packed {
   const { length } = values;

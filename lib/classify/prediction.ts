@@ -1,5 +1,4 @@
 export interface Evidence {
-  /** For evidence that columns give together, their names joined by " × ". */
   column: string;
   /** The cell, or the word. */
   value: string;

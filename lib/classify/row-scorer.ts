@@ -30,7 +30,7 @@ export class RowScorer {
   constructor(model: Model) {
     this.model = model;
     this.cells = model.columns.map((column) => new Cell(column));
-    this.scorers = model.terms.map((term) => scorerOf(term, this.cells, model.classes.length));
+    this.scorers = model.terms.map((term) => scorerOf(term, this.cells, model));
     this.logPriors = model.priors.map(Math.log);
     this.base = this.logPriors.map((logPrior, label) => logPrior + (model.bias?.[label] ?? 0));
     this.scores = new Float64Array(model.classes.length);

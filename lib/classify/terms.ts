@@ -1,43 +1,59 @@
 import { fitBernoulli } from "../bayes/bernoulli.ts";
 import { fitComplement } from "../bayes/complement.ts";
-import type { Features, Likelihood } from "../bayes/feature-weights.ts";
+import { addFeatures, type Features, type Likelihood } from "../bayes/feature-weights.ts";
 import { gaussianScorer } from "../bayes/gaussian.ts";
 import { fitMultinomial } from "../bayes/multinomial.ts";
-import { columnsOf, type Term } from "./artifact.ts";
+import { columnsOf, type Model, type Term } from "./artifact.ts";
 import { type Cell, USABLE } from "./cells.ts";
+import { type AddTerm, bellsTerm, cellsTerm, lineTerm } from "./weighted-terms.ts";
 
 /** A term of the sum, tied to the cells that it reads. */
 export interface Scorer {
   columns: number[];
-  /** Adds the term to each class's score. False, with nothing added, when the row gives it no evidence. */
-  add(scores: Float64Array): boolean;
+  add: AddTerm;
   /** For a term that sums over features: those of the row, and the likelihood that weighs them. */
-  bag?: { features: Features; likelihood: Likelihood };
+  bag?: { features: Features & { sources?: Int32Array }; likelihood: Likelihood };
 }
 
-export function scorerOf(term: Term, cells: readonly Cell[], classCount: number): Scorer {
+export function scorerOf(term: Term, cells: readonly Cell[], model: Model): Scorer {
   const columns = columnsOf(term);
   const cell = cells[columns[0]];
-  const whenUsable = (add: (scores: Float64Array) => void) => (scores: Float64Array) => {
-    if (cell.state !== USABLE) return false;
-    add(scores);
-    return true;
-  };
-  if (term.type === "gaussian") {
-    const addDensity = gaussianScorer(term);
-    return { columns, add: whenUsable((scores) => addDensity(cell.number, scores)) };
-  }
-  const likelihood = countedLikelihood(term, classCount);
-  if (term.type === "amounts") return amountsScorer(columns, cells, likelihood);
-  if (term.type === "presence") {
-    const [absent, present] = [oneFeature(0), oneFeature(1)];
+  const plain = (add: AddTerm): Scorer => ({ columns, add, bag: undefined });
+  const whenUsable = (add: (scores: Float64Array) => void) =>
+    plain((scores) => {
+      if (cell.state === USABLE) add(scores);
+      return cell.state === USABLE;
+    });
+  const ofFeatures = (likelihood: Likelihood, family = 0): Scorer => {
+    const features = cell.words?.bags[family] ?? cell;
     return {
-      columns,
-      add: whenUsable((scores) => likelihood.add(cell.number > 0 ? present : absent, scores)),
+      ...whenUsable((scores) => likelihood.add(features, scores)),
+      bag: cell.words && { features, likelihood },
     };
+  };
+  switch (term.type) {
+    case "cells":
+      return plain(cellsTerm(term, cells, model.columns));
+    case "line":
+      return plain(lineTerm(term, cells));
+    case "bells":
+      return plain(bellsTerm(term, cells));
+    case "features":
+      return ofFeatures({ add: (features, scores) => addFeatures(term, features, scores) }, term.family);
+    case "gaussian": {
+      const addDensity = gaussianScorer(term);
+      return whenUsable((scores) => addDensity(cell.number, scores));
+    }
+    case "amounts":
+      return amountsScorer(columns, cells, countedLikelihood(term, model.classes.length));
+    case "presence": {
+      const likelihood = countedLikelihood(term, model.classes.length);
+      const [absent, present] = [oneFeature(0), oneFeature(1)];
+      return whenUsable((scores) => likelihood.add(cell.number > 0 ? present : absent, scores));
+    }
+    default:
+      return ofFeatures(countedLikelihood(term, model.classes.length));
   }
-  const add = whenUsable((scores) => likelihood.add(cell, scores));
-  return { columns, add, bag: term.type === "categorical" ? undefined : { features: cell, likelihood } };
 }
 
 export function oneFeature(id: number, amount = 1): Features {

@@ -1,5 +1,6 @@
 import { FORMAT, type Model, writeArtifact } from "../classify/artifact.ts";
 import type { Settings } from "../settings.ts";
+import { learnAuto } from "./auto/learn.ts";
 import { checkTrainable } from "./fitting/checks.ts";
 import { type Dataset, datasetOf } from "./fitting/dataset.ts";
 import { decide } from "./fitting/decisions.ts";
@@ -26,7 +27,7 @@ export function fit(statistics: Statistics, settings: Settings): Fitted {
   checkTrainable(statistics, settings);
   const dataset = datasetOf(statistics, settings);
   const learn = (data: Dataset) =>
-    learnTextbook({ ...data, variant: data.variant === "auto" ? "gaussian" : data.variant }, settings);
+    data.variant === "auto" ? learnAuto(data) : learnTextbook(data, settings);
   const learned = learn(dataset);
   const decisions = decide(dataset, learned, settings);
   const { variant, label, rows, classes } = dataset;
@@ -57,7 +58,7 @@ export function fit(statistics: Statistics, settings: Settings): Fitted {
     skipped: { unlabelled: statistics.notes.unlabelled, unreadable: statistics.notes.unreadable },
     classes: quality.classes.map((each, index) => ({ ...each, rows: statistics.classes[index].rows })),
     columns: columnReports(statistics, dataset, learned),
-    doubtful: doubtfulRows(dataset, learned.heldOut, heldOut),
+    doubtful: doubtfulRows(dataset, learned),
   };
   const warnings = [
     ...leakWarnings(dataset, learned, learn),

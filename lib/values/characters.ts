@@ -1,4 +1,5 @@
 import { fold } from "./fold.ts";
+import { mix } from "./hash.ts";
 
 export const SPACE = 1;
 export const LETTER = 2;
@@ -55,3 +56,23 @@ export const ASCII_WORD = Uint8Array.from({ length: 256 }, (_, byte) => {
   if (byte < 128 && lower >= 97 && lower <= 122) return lower;
   return byte >= 48 && byte <= 57 ? byte : 0;
 });
+
+export function utf8Length(lead: number): number {
+  return lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+}
+
+/** Of a character that is not ASCII. */
+export function codePointAt(bytes: Uint8Array, at: number): number {
+  const length = utf8Length(bytes[at]);
+  let point = bytes[at] & (0xff >> (length + 1));
+  for (let next = 1; next < length; next++) point = (point << 6) | (bytes[at + next] & 63);
+  return Math.min(point, 0x10ffff);
+}
+
+const DOT_ABOVE = 0x307;
+const LETTER_I = 0x69;
+
+/** A mark is added to its letter's hash, so that the order in which marks were typed does not matter. */
+export function markHash(negatedCode: number, letter: number): number {
+  return negatedCode === -DOT_ABOVE && letter === LETTER_I ? 0 : mix(negatedCode);
+}

@@ -1,10 +1,19 @@
-import { ASCII_WORD, characterOf, LETTER, MARK, SILENT, SPACE, SYMBOL, UNSPACED } from "./characters.ts";
+import {
+  ASCII_WORD,
+  characterOf,
+  codePointAt,
+  LETTER,
+  MARK,
+  markHash,
+  SILENT,
+  SPACE,
+  SYMBOL,
+  UNSPACED,
+  utf8Length,
+} from "./characters.ts";
 import { tidy } from "./fold.ts";
 import { combine, HIGH_PRIME, HIGH_SEED, LOW_PRIME, LOW_SEED, mix } from "./hash.ts";
 import { decodeText } from "./row-batch.ts";
-
-const DOT_ABOVE = 0x307;
-const LETTER_I = 0x69;
 
 /** A text's tokens as keys, in buffers that the next text reuses. */
 export class Tokens {
@@ -85,10 +94,8 @@ export class Tokens {
         at++;
         continue;
       }
-      const length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-      let point = lead & (0xff >> (length + 1));
-      for (let next = 1; next < length; next++) point = (point << 6) | (bytes[at + next] & 63);
-      const { role: own, codes } = characterOf(Math.min(point, 0x10ffff));
+      const length = utf8Length(lead);
+      const { role: own, codes } = characterOf(codePointAt(bytes, at));
       if (role === SPACE) {
         if (own === SYMBOL && symbols) for (const code of codes) this.#pushSymbol(code, at, at + length);
         if (own !== LETTER && own !== UNSPACED) return at + length;
@@ -100,11 +107,7 @@ export class Tokens {
           high = Math.imul(high ^ code, HIGH_PRIME);
           low = Math.imul((low + code) | 0, LOW_PRIME);
           last = code;
-        } else if (code !== -DOT_ABOVE || last !== LETTER_I) {
-          // Added, so that the order in which a letter's marks were typed does not matter.
-          high = (high + mix(code)) | 0;
-          low = (low + mix(-code)) | 0;
-        }
+        } else high = (high + markHash(code, last)) | 0;
       }
       at += length;
     }
@@ -134,6 +137,10 @@ export class Tokens {
     this.keys.set(keys);
     this.spans.set(spans);
     this.roles.set(roles);
+  }
+
+  isPunctuation(bytes: Uint8Array, token: number): boolean {
+    return this.roles[token] === SYMBOL && bytes[this.spans[2 * token]] < 128;
   }
 
   /** A token as it is shown. */

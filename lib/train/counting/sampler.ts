@@ -47,8 +47,7 @@ export class Sampler {
     for (let row = 0; row < batch.rows; row++) {
       const label = labels[row];
       if (label < 0) continue;
-      const high = mix(hashes[2 * row] ^ mix(hashes[2 * row + 1]));
-      const id = (high >>> 0) * 2 ** 20 + (hashes[2 * row + 1] >>> 12);
+      const id = rowId(hashes, row);
       if (id >= this.#cutoffs[label]) continue;
       const known = this.#byClass[label].get(id);
       if (known) {
@@ -201,6 +200,12 @@ export class Sampler {
       return kept;
     });
   }
+}
+
+/** 52 bits, which a float holds exactly. */
+export function rowId(hashes: Int32Array, row: number): number {
+  const high = mix(hashes[2 * row] ^ mix(hashes[2 * row + 1]));
+  return (high >>> 0) * 2 ** 20 + (hashes[2 * row + 1] >>> 12);
 }
 
 export function isWhole({ cutoffs }: Sample): boolean {

@@ -66,7 +66,8 @@ export class TableCounter {
       tally.sampler.offer(rows, layout.sampledKeys, layout.sampledPositions);
       if (notes.tooManyClasses) break;
     }
-    if (layout && !labelled) notes.fileWithoutLabel ??= { file };
+    // An example that was sent before the label changed must not fail the model.
+    if (layout && !labelled && !table.supplementary) notes.fileWithoutLabel ??= { file };
   }
 
   finish(): Statistics {

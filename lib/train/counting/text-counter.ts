@@ -1,7 +1,7 @@
 import type { Variant } from "../../settings.ts";
 import { DistinctKeys } from "../../values/distinct-keys.ts";
 import { LOW_PRIME } from "../../values/hash.ts";
-import { Tokens } from "../../values/tokens.ts";
+import { TextFeatures } from "../../values/text-features.ts";
 import {
   addToRowHash,
   CELL_COST,
@@ -12,12 +12,16 @@ import {
 import { FeatureTally } from "./feature-tally.ts";
 import { emptyProfile, observeCell } from "./profile.ts";
 
+/** Adding and removing it leaves a multiple of 2^-24, and sums of those are the same in any order. */
+const ROUNDER = 2 ** 28;
+
 export class TextCounter implements ColumnCounter {
   readonly profile = emptyProfile();
   readonly #seed: number;
   readonly #variant: Variant;
   readonly #tally = new FeatureTally();
-  readonly #tokens = new Tokens();
+  readonly #text = new TextFeatures();
+  readonly #tokens = this.#text.tokens;
   readonly #distinct = new DistinctKeys();
   #ids = new Int32Array(0);
 
@@ -29,16 +33,20 @@ export class TextCounter implements ColumnCounter {
   count({ batch, labels, weights, classCount, hashes, costs }: LabelledRows, position: number): void {
     const { bytes, bounds } = batch;
     const tokens = this.#tokens;
+    const isAuto = this.#variant === "auto";
     this.#tally.prepare(classCount);
     for (let row = 0; row < batch.rows; row++) {
       const at = 2 * (row * batch.columns.length + position);
       if (labels[row] < 0 || bounds[at] === bounds[at + 1]) continue;
       observeCell(this.profile, bytes, bounds[at], bounds[at + 1], 1);
-      tokens.readWords(bytes, bounds[at], bounds[at + 1]);
+      if (isAuto) this.#text.read(bytes, bounds[at], bounds[at + 1]);
+      else tokens.readWords(bytes, bounds[at], bounds[at + 1]);
       if (tokens.count === 0) continue;
       this.#hashTokens(hashes, row);
       costs[row] += CELL_COST + tokens.count;
-      this.#addTokens(labels[row], weights[row], classCount);
+      this.#tally.documents[labels[row]] += weights[row];
+      if (isAuto) this.#addAmounts(labels[row], weights[row], classCount);
+      else this.#addTokens(labels[row], weights[row], classCount);
     }
   }
 
@@ -62,10 +70,10 @@ export class TextCounter implements ColumnCounter {
   }
 
   #addTokens(label: number, weight: number, classCount: number): void {
-    const { vocabulary, grid, documents } = this.#tally;
+    const { vocabulary, grid } = this.#tally;
     const { keys } = this.#tokens;
     const once = this.#variant === "bernoulli";
-    const count = once ? this.#distinct.find(keys, this.#tokens.count) : this.#tokens.count;
+    const count = once ? this.#distinct.find(keys, this.#tokens.count, 2) : this.#tokens.count;
     const { positions } = this.#distinct;
     if (count > this.#ids.length) this.#ids = new Int32Array(2 * count);
     const ids = this.#ids;
@@ -77,6 +85,18 @@ export class TextCounter implements ColumnCounter {
     const { cells } = grid;
     const first = label * grid.stride;
     for (let index = 0; index < count; index++) cells[first + ids[index]] += weight;
-    documents[label] += weight;
+  }
+
+  #addAmounts(label: number, weight: number, classCount: number): void {
+    const { vocabulary, grid } = this.#tally;
+    this.#text.extract("words");
+    const { keys, amounts, count } = this.#text;
+    for (let index = 0; index < count; index++) keys[index] = vocabulary.add(keys[index], 0);
+    grid.reserve(vocabulary.table.size, classCount);
+    const { cells } = grid;
+    const first = label * grid.stride;
+    for (let index = 0; index < count; index++) {
+      cells[first + keys[index]] += weight * (amounts[index] + ROUNDER - ROUNDER);
+    }
   }
 }

@@ -3,21 +3,28 @@ import type { Column } from "../../classify/artifact.ts";
 import { Cell, USABLE } from "../../classify/cells.ts";
 import type { Kind } from "../../classify/description.ts";
 import type { Variant } from "../../settings.ts";
+import { KeyTable } from "../../values/key-table.ts";
 import { isUsableNumber } from "../../values/magnitude.ts";
 import { parseNumber } from "../../values/number.ts";
 import type { RowBatch } from "../../values/row-batch.ts";
+import { featureKey, LONGEST_TEXT } from "../../values/text-features.ts";
+import { Tokens } from "../../values/tokens.ts";
 import type { ColumnCounts, FeatureCounts, NumberCounts } from "../counting/column-counter.ts";
 import { counterFor } from "../counting/counters.ts";
 import type { Profile } from "../counting/profile.ts";
 
 /** Features whose spelling an artifact keeps, for `inspect`. */
-const NAMED_FEATURES = 200;
+export const NAMED_FEATURES = 200;
+const LONGEST_NAME = 80;
+/** A word that does not turn up in this many is too rare to show. */
+const SPELLING_TOKENS = 500_000;
 
 /** A column that can be learned from: its counts over all rows, and its cells in the sample. */
 export class DataColumn {
   readonly key: string;
   readonly name: string;
   readonly kind: Kind;
+  readonly variant: Variant;
   readonly profile: Profile;
   readonly counts: ColumnCounts;
   readonly batch: RowBatch;
@@ -26,11 +33,15 @@ export class DataColumn {
   #categories?: Int32Array;
 
   constructor(
-    column: Pick<DataColumn, "key" | "name" | "kind" | "profile" | "counts" | "batch" | "position">,
+    column: Pick<
+      DataColumn,
+      "key" | "name" | "kind" | "variant" | "profile" | "counts" | "batch" | "position"
+    >,
   ) {
     this.key = column.key;
     this.name = column.name;
     this.kind = column.kind;
+    this.variant = column.variant;
     this.profile = column.profile;
     this.counts = column.counts;
     this.batch = column.batch;
@@ -82,37 +93,81 @@ export class DataColumn {
   }
 
   /** Counts sampled rows afresh; a label of -1 passes a row over. */
-  countSample(
-    labels: Int32Array,
-    weights: Float64Array,
-    classCount: number,
-    variant: Variant,
-    hashes?: Int32Array,
-  ) {
+  countSample(labels: Int32Array, weights: Float64Array, classCount: number, hashes?: Int32Array) {
     const { batch } = this;
-    const counter = counterFor(this.key, this.kind, variant);
+    const counter = counterFor(this.key, this.kind, this.variant);
     const scratch = { hashes: hashes ?? new Int32Array(2 * batch.rows), costs: new Int32Array(batch.rows) };
     counter.count({ batch, file: "", labels, weights, classCount, ...scratch }, this.position);
     return counter.finish(Array.from({ length: classCount }, (_, label) => label));
   }
 
-  /** The commonest features that the sample can spell, in that order. */
-  commonNames(column: Column, { table }: FeatureCounts = this.features): [number, string][] {
-    return this.spell(column, largest(featureTotals(table), NAMED_FEATURES));
+  /** Judged from a few of these sampled rows. */
+  meanTokens(rows: Int32Array): number {
+    const { bytes, bounds } = this.batch;
+    const tokens = new Tokens();
+    const looked = rows.filter((_, index) => index % Math.ceil(rows.length / 300) === 0);
+    let total = 0;
+    for (const row of looked) {
+      tokens.readPieces(bytes, bounds[this.at(row)], bounds[this.at(row) + 1]);
+      total += Math.min(tokens.count, LONGEST_TEXT);
+    }
+    return total / looked.length;
   }
 
-  /** The features that occur in the sample, with their first spelling there. */
-  spell(column: Column, ids: readonly number[]): [number, string][] {
-    const names = new Map<number, string>();
-    const wanted = new Set(ids);
+  /** The commonest categories in the sample, as numbered in `column`, with their first spelling there. */
+  commonCategories(column: Column, most = NAMED_FEATURES): [number, string][] {
+    const totals = featureTotals(this.features.table);
+    const firstRows = new Int32Array(totals.length).fill(-1);
+    const { categories } = this;
+    for (let row = categories.length - 1; row >= 0; row--)
+      if (categories[row] >= 0) firstRows[categories[row]] = row;
     const cell = new Cell(column);
-    for (let row = 0; row < this.batch.rows && wanted.size > 0; row++) {
-      if (!this.read(cell, row)) continue;
-      for (let index = 0; index < cell.count; index++) {
-        if (wanted.delete(cell.ids[index])) names.set(cell.ids[index], cell.featureName(index).slice(0, 80));
+    const common = largest(
+      totals.map((total, id) => (firstRows[id] < 0 ? 0 : total)),
+      most,
+    );
+    return common.flatMap((id) =>
+      this.read(cell, firstRows[id])
+        ? [[cell.ids[0], cell.text().slice(0, LONGEST_NAME)] as [number, string]]
+        : [],
+    );
+  }
+
+  commonWords(): [number, string][] {
+    return this.spellCountedWords(largest(featureTotals(this.features.table), NAMED_FEATURES));
+  }
+
+  spellCountedWords(ids: readonly number[]): [number, string][] {
+    const { keys, buckets } = this.features.vocabulary;
+    return this.spellWords(ids, (id) => keys[2 * id], buckets);
+  }
+
+  /** Those of the words that occur in the sample, with their first spelling there. */
+  spellWords(ids: readonly number[], keyOf: (id: number) => number, buckets: number): [number, string][] {
+    const { bytes, bounds, rows } = this.batch;
+    const isAuto = this.variant === "auto";
+    const wanted = new KeyTable(ids.length);
+    const places = ids.map((id) => wanted.add(keyOf(id), 0));
+    const names = new Map<number, string>();
+    const tokens = new Tokens();
+    // The sample is in the order of its classes; striding through it meets every class's words early.
+    const stride = Math.min(rows, 97);
+    let budget = SPELLING_TOKENS;
+    for (let first = 0; first < stride && names.size < wanted.size && budget > 0; first++) {
+      for (let row = first; row < rows; row += stride) {
+        tokens[isAuto ? "readPieces" : "readWords"](bytes, bounds[this.at(row)], bounds[this.at(row) + 1]);
+        budget -= tokens.count;
+        for (let token = 0; token < tokens.count; token++) {
+          const key = isAuto ? featureKey(tokens.keys[2 * token]) : tokens.keys[2 * token];
+          const place = wanted.find(key & (buckets - 1), 0);
+          if (place >= 0 && !names.has(place))
+            names.set(place, tokens.spelling(bytes, token).slice(0, LONGEST_NAME));
+        }
       }
     }
-    return ids.flatMap((id) => (names.has(id) ? [[id, names.get(id)] as [number, string]] : []));
+    return ids.flatMap((id, at) =>
+      names.has(places[at]) ? [[id, names.get(places[at])] as [number, string]] : [],
+    );
   }
 }
 

@@ -41,8 +41,8 @@ export function datasetOf(statistics: Statistics, settings: Settings): Dataset {
       continue;
     }
     const name = names.get(key) ?? key;
-    const column = new DataColumn({ key, name, kind, profile, counts, batch, position: position++ });
-    const reason = whyLeftOut(column, sample, variant, counted.length === 1);
+    const column = new DataColumn({ key, name, kind, variant, profile, counts, batch, position: position++ });
+    const reason = whyLeftOut(column, sample, counted.length === 1);
     if (reason === undefined || (declared.has(key) && reason !== "it is empty")) columns.push(column);
     else leftOut.set(key, { reason, column });
   }

@@ -6,7 +6,7 @@ import { RowScorer } from "../../classify/row-scorer.ts";
 import { Vocabulary } from "../../values/vocabulary.ts";
 import type { ColumnCounts, FeatureCounts, NumberCounts } from "../counting/column-counter.ts";
 import { type Dataset, pickRows, standingFor } from "./dataset.ts";
-import type { HeldOutScores } from "./learned.ts";
+import type { HeldOutScores, Learned } from "./learned.ts";
 import { repeatsAreCopies } from "./repeats.ts";
 
 const MOST_FOLDS = 10;
@@ -19,7 +19,7 @@ const LARGEST_SUPPORT = 10;
 type Build = (counts: readonly ColumnCounts[]) => Pick<Model, "priors" | "columns" | "terms">;
 
 /** Scores sampled rows, a fold at a time, with the model that `build` makes of the counts without them. */
-export function scoreInFolds(dataset: Dataset, build: Build): HeldOutScores {
+export function scoreInFolds(dataset: Dataset, build: Build): Pick<Learned, "heldOut" | "support"> {
   const { sample, columns, classes, variant } = dataset;
   const rows = pickRows(dataset, Math.max(MOST_TERMS / ((columns.length + 2) * classes.length), 200));
   const heldOut: HeldOutScores = {
@@ -27,8 +27,8 @@ export function scoreInFolds(dataset: Dataset, build: Build): HeldOutScores {
     weights: standingFor(rows, sample.labels, sample.weights, dataset.classWeights),
     probabilities: new Float64Array(rows.length * classes.length),
     informed: new Uint8Array(rows.length),
-    support: new Float64Array(columns.length),
   };
+  const support = new Float64Array(columns.length);
   const withheld = repeatsAreCopies(sample, columns)
     ? sample.weights
     : sample.weights.map((weight, row) => weight / sample.copies[row]);
@@ -38,7 +38,7 @@ export function scoreInFolds(dataset: Dataset, build: Build): HeldOutScores {
     for (let index = fold; index < rows.length; index += folds)
       labels[rows[index]] = sample.labels[rows[index]];
     const rest = columns.map((column) => {
-      const { numbers, features } = column.countSample(labels, withheld, classes.length, variant);
+      const { numbers, features } = column.countSample(labels, withheld, classes.length);
       return numbers
         ? { numbers: numbersWithout(column.moments, numbers) }
         : { features: featuresWithout(column.features, features as FeatureCounts) };
@@ -55,9 +55,10 @@ export function scoreInFolds(dataset: Dataset, build: Build): HeldOutScores {
       classes,
       columns: keyed,
     });
-    for (let index = fold; index < rows.length; index += folds) scoreRow(scorer, dataset, heldOut, index);
+    for (let index = fold; index < rows.length; index += folds)
+      scoreRow(scorer, dataset, { heldOut, support }, index);
   }
-  return heldOut;
+  return { heldOut, support };
 }
 
 /** Enough that a fold takes a tenth of a class at most, where the work allows. */
@@ -79,7 +80,7 @@ function foldCount(
 function scoreRow(
   scorer: RowScorer,
   { sample, columns }: Dataset,
-  heldOut: HeldOutScores,
+  { heldOut, support }: Pick<Learned, "heldOut" | "support">,
   index: number,
 ): void {
   const { batch } = columns[0];
@@ -94,9 +95,9 @@ function scoreRow(
   for (const term of scorer.scorers) {
     scores[own] = scores[rival] = 0;
     term.add(scores);
-    const support = Math.max(Math.min(margin(scores, own, rival), LARGEST_SUPPORT), -LARGEST_SUPPORT);
+    const push = Math.max(Math.min(margin(scores, own, rival), LARGEST_SUPPORT), -LARGEST_SUPPORT);
     for (const column of term.columns)
-      heldOut.support[column] += (support * heldOut.weights[index]) / term.columns.length;
+      support[column] += (push * heldOut.weights[index]) / term.columns.length;
   }
 }
 

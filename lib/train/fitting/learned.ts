@@ -10,8 +10,6 @@ export interface HeldOutScores {
   probabilities: Float64Array;
   /** Zero for a row that gave no evidence. */
   informed: Uint8Array;
-  /** For each column: how far it pushed rows to their own class and from its closest rival, in all. */
-  support: Float64Array;
 }
 
 /** What a learner makes of a dataset. Columns are in the dataset's order. */
@@ -21,6 +19,10 @@ export interface Learned {
   columns: Column[];
   terms: Term[];
   heldOut: HeldOutScores;
+  /** More rows, left out of the counts but not of the tuning: good for finding doubtful ones, not for measuring. */
+  tuning?: HeldOutScores;
+  /** For each column: how far it pushed rows to their own class and from its closest rival, in all. */
+  support: Float64Array;
   /** Rows that were taken as copies of others. */
   copies: number;
 }

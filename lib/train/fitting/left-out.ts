@@ -1,6 +1,5 @@
 import { overallMoments } from "../../bayes/gaussian.ts";
 import { featureCount } from "../../bayes/sparse-counts.ts";
-import type { Variant } from "../../settings.ts";
 import { Spellings } from "../../values/spellings.ts";
 import { holdsNumbers } from "../counting/kinds.ts";
 import { distinctIn } from "../counting/profile.ts";
@@ -23,13 +22,8 @@ const TIME_RANGES = [
 ];
 
 /** Why a column whose kind was inferred is no use, if so. `alone`: there is no other to learn from. */
-export function whyLeftOut(
-  column: DataColumn,
-  sample: Sample,
-  variant: Variant,
-  alone: boolean,
-): string | undefined {
-  const { kind, profile } = column;
+export function whyLeftOut(column: DataColumn, sample: Sample, alone: boolean): string | undefined {
+  const { kind, profile, variant } = column;
   const filled =
     kind === "number" ? overallMoments(column.moments).weight : featureCount(column.features.table);
   if (filled === 0) return "it is empty";

@@ -18,9 +18,11 @@ export function learnTextbook(dataset: Dataset, settings: Settings): Learned {
   const build = (counts: readonly ColumnCounts[]) => ({ priors, ...modelParts(dataset, counts, alpha) });
   const learned = build(dataset.columns.map(({ counts }) => counts));
   dataset.columns.forEach((column, index) => {
-    if (column.kind !== "number") learned.columns[index].names = column.commonNames(learned.columns[index]);
+    if (column.kind === "text") learned.columns[index].names = column.commonWords();
+    if (column.kind === "category")
+      learned.columns[index].names = column.commonCategories(learned.columns[index]);
   });
-  return { ...learned, heldOut: scoreInFolds(dataset, build), copies: 0 };
+  return { ...learned, ...scoreInFolds(dataset, build), copies: 0 };
 }
 
 function modelParts({ variant, columns: data }: Dataset, counts: readonly ColumnCounts[], alpha: number) {

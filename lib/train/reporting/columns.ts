@@ -1,7 +1,7 @@
 import { shares, sum } from "../../bayes/posterior.ts";
 import { classTotals, featureTotals } from "../../bayes/sparse-counts.ts";
-import type { Column } from "../../classify/artifact.ts";
-import { type DataColumn, largest } from "../fitting/data-column.ts";
+import { rangeName } from "../../classify/describe-weighted.ts";
+import type { DataColumn } from "../fitting/data-column.ts";
 import type { Dataset } from "../fitting/dataset.ts";
 import type { Learned } from "../fitting/learned.ts";
 import type { ColumnReport } from "../report.ts";
@@ -15,7 +15,7 @@ const MOST_DISTRIBUTIONS = 2000;
 const ROWS_A_DISTRIBUTION = 10_000;
 
 export function columnReports(statistics: Statistics, dataset: Dataset, learned: Learned): ColumnReport[] {
-  const importance = shares(learned.heldOut.support.map((support) => Math.max(support, 0)));
+  const importance = shares(learned.support.map((support) => Math.max(support, 0)));
   const ranked = [...importance.keys()].sort((a, b) => importance[b] - importance[a]);
   const pictured = new Set(
     ranked.slice(0, Math.max(MOST_DISTRIBUTIONS / Math.max(dataset.classes.length, 20), 1)),
@@ -35,8 +35,7 @@ export function columnReports(statistics: Statistics, dataset: Dataset, learned:
     const filled = sum(column.kind === "number" ? column.moments.weights : column.features.documents);
     const missing = rounded(Math.max(1 - filled / sum(dataset.classWeights), 0));
     const report = { name, kind: column.kind, missing, importance: importance[index] };
-    if (column.kind === "text")
-      return [{ ...report, words: tellingWords(column, learned.columns[index], dataset) }];
+    if (column.kind === "text") return [{ ...report, words: tellingWords(column, dataset) }];
     if (!pictured.has(index)) return [report];
     return [
       { ...report, distribution: column.kind === "number" ? ranges(column, dataset) : commonValues(column) },
@@ -80,27 +79,22 @@ function evenEdges(sorted: Float64Array): number[] {
   return edges.filter((edge) => edge <= to);
 }
 
-export function rangeName(edges: ArrayLike<number>, range: number): string {
-  if (edges.length === 0) return "any";
-  if (range === 0) return `under ${edges[0]}`;
-  return range === edges.length ? `${edges[range - 1]} and up` : `${edges[range - 1]} to ${edges[range]}`;
-}
-
 function commonValues(column: DataColumn): ColumnReport["distribution"] {
   const { table, documents, vocabulary } = column.features;
-  const ids = largest(featureTotals(table), CATEGORIES);
-  return column.spell({ name: column.name, kind: "category", vocabulary }, ids).map(([id, value]) => {
-    const byClass = Array.from(documents, () => 0);
-    for (let entry = table.offsets[id]; entry < table.offsets[id + 1]; entry++) {
-      byClass[table.classes[entry]] = rounded(table.counts[entry] / documents[table.classes[entry]]);
-    }
-    return { value, byClass };
-  });
+  return column
+    .commonCategories({ name: column.name, kind: "category", vocabulary }, CATEGORIES)
+    .map(([id, value]) => {
+      const byClass = Array.from(documents, () => 0);
+      for (let entry = table.offsets[id]; entry < table.offsets[id + 1]; entry++) {
+        byClass[table.classes[entry]] = rounded(table.counts[entry] / documents[table.classes[entry]]);
+      }
+      return { value, byClass };
+    });
 }
 
 /** Words that a class uses often, and much more often than the others do. */
-function tellingWords(column: DataColumn, learned: Column, { classes }: Dataset): ColumnReport["words"] {
-  const { table, vocabulary } = column.features;
+function tellingWords(column: DataColumn, { classes }: Dataset): ColumnReport["words"] {
+  const { table } = column.features;
   const totals = classTotals(table, classes.length);
   const total = sum(totals);
   const byFeature = featureTotals(table);
@@ -122,7 +116,7 @@ function tellingWords(column: DataColumn, learned: Column, { classes }: Dataset)
   }
   for (const label of classes.keys()) keepBest(label);
   const ids = best.flatMap((scored) => scored.map(([, id]) => id));
-  const names = new Map(column.spell({ ...learned, vocabulary }, ids));
+  const names = new Map(column.spellCountedWords(ids));
   return classes.map((label, index) => ({
     label,
     words: best[index]

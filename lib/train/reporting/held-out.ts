@@ -1,7 +1,7 @@
 import { argmax, sum } from "../../bayes/posterior.ts";
 import { chooseLabel, isTooUnsure, type Rules } from "../../classify/decision.ts";
 import type { Dataset } from "../fitting/dataset.ts";
-import type { HeldOutScores } from "../fitting/learned.ts";
+import type { HeldOutScores, Learned } from "../fitting/learned.ts";
 import type { HeldOut, Quality, Report } from "../report.ts";
 import { logLoss, QualityMeter } from "./quality.ts";
 
@@ -58,25 +58,27 @@ export function rowResults({ classes, sample }: Dataset, heldOut: HeldOutScores)
   };
 }
 
-export function doubtfulRows(
-  { classes, sample }: Dataset,
-  heldOut: HeldOutScores,
-  results: HeldOut,
-): Report["doubtful"] {
-  const { actual, predicted, loss } = results;
-  const probabilityOf = (index: number) => heldOut.probabilities[index * classes.length + predicted[index]];
-  // With no other row of its class to learn from, a row cannot but look wrong.
-  const hasPeers = (index: number) =>
-    actual[index - 1] === actual[index] || actual[index + 1] === actual[index];
-  return [...actual.keys()]
-    .filter((index) => predicted[index] !== actual[index] && probabilityOf(index) >= DOUBT && hasPeers(index))
-    .sort((a, b) => loss[b] - loss[a])
+export function doubtfulRows({ classes, sample }: Dataset, { heldOut, tuning }: Learned): Report["doubtful"] {
+  const { labels } = sample;
+  const doubts = new Map<number, { predicted: number; probability: number; own: number }>();
+  for (const { rows, probabilities } of tuning ? [tuning, heldOut] : [heldOut]) {
+    rows.forEach((row, index) => {
+      const byClass = probabilities.subarray(index * classes.length, (index + 1) * classes.length);
+      const predicted = argmax(byClass);
+      // With no other row of its class to learn from, a row cannot but look wrong.
+      const hasPeers = labels[row - 1] === labels[row] || labels[row + 1] === labels[row];
+      if (predicted === labels[row] || byClass[predicted] < DOUBT || !hasPeers) return;
+      doubts.set(row, { predicted, probability: byClass[predicted], own: byClass[labels[row]] });
+    });
+  }
+  return [...doubts]
+    .sort(([, a], [, b]) => a.own - b.own)
     .slice(0, DOUBTFUL_ROWS)
-    .map((index) => ({
-      file: sample.fileNames[results.file[index]],
-      line: sample.lines[heldOut.rows[index]],
-      label: classes[actual[index]],
-      predicted: classes[predicted[index]],
-      probability: probabilityOf(index),
+    .map(([row, { predicted, probability }]) => ({
+      file: sample.fileNames[sample.files[row]],
+      line: sample.lines[row],
+      label: classes[labels[row]],
+      predicted: classes[predicted],
+      probability,
     }));
 }

@@ -27,7 +27,7 @@ export function leakWarnings(
     const narrowed = { ...dataset, columns: kept };
     return heldOutQuality(narrowed, learn(narrowed).heldOut).accuracy;
   };
-  const leaks = largest(learned.heldOut.support, SUSPECTS)
+  const leaks = largest(learned.support, SUSPECTS)
     .map((index) => columns[index])
     .filter(
       (column) =>

@@ -1,0 +1,109 @@
+import type { Features } from "../bayes/feature-weights.ts";
+import { DistinctKeys } from "../values/distinct-keys.ts";
+import { SortedKeys } from "../values/sorted-keys.ts";
+import { type Family, TextFeatures } from "../values/text-features.ts";
+import { Tokens } from "../values/tokens.ts";
+import { Vocabulary } from "../values/vocabulary.ts";
+import { type Column, GAIN_UNIT } from "./artifact.ts";
+
+/** The known features of a text, each with its first and its last token. */
+export class Bag implements Features {
+  count = 0;
+  ids = new Int32Array(0);
+  amounts = new Float64Array(0);
+  sources = new Int32Array(0);
+
+  reset(room: number): void {
+    this.count = 0;
+    if (room <= this.ids.length) return;
+    this.ids = new Int32Array(2 * room);
+    this.amounts = new Float64Array(2 * room);
+    this.sources = new Int32Array(4 * room);
+  }
+
+  push(id: number, amount: number, first: number, last: number): void {
+    this.ids[this.count] = id;
+    this.amounts[this.count] = amount;
+    this.sources[2 * this.count] = first;
+    this.sources[2 * this.count++ + 1] = last;
+  }
+}
+
+export interface TextReader {
+  readonly tokens: Tokens;
+  readonly bags: readonly Bag[];
+  /** Fills the bags, and tells whether the text holds anything that the model knows. */
+  read(bytes: Uint8Array, start: number, end: number): boolean;
+}
+
+export function textReaderOf(column: Column): TextReader {
+  return column.families ? new FamilyReader(column.families) : new WordReader(column);
+}
+
+class WordReader implements TextReader {
+  readonly tokens = new Tokens();
+  readonly bags = [new Bag()];
+  readonly #vocabulary: Vocabulary;
+  readonly #distinct?: DistinctKeys;
+
+  constructor({ vocabulary, reading }: Column) {
+    this.#vocabulary = new Vocabulary(vocabulary);
+    if (reading === "presence") this.#distinct = new DistinctKeys();
+  }
+
+  read(bytes: Uint8Array, start: number, end: number): boolean {
+    const { tokens } = this;
+    const bag = this.bags[0];
+    const distinct = this.#distinct;
+    tokens.readWords(bytes, start, end);
+    const count = distinct ? distinct.find(tokens.keys, tokens.count, 2) : tokens.count;
+    bag.reset(count);
+    for (let index = 0; index < count; index++) {
+      const token = distinct ? distinct.positions[index] : index;
+      const id = this.#vocabulary.find(tokens.keys[2 * token], tokens.keys[2 * token + 1]);
+      if (id >= 0) bag.push(id, 1, token, token);
+    }
+    return bag.count > 0;
+  }
+}
+
+class FamilyReader implements TextReader {
+  readonly #text = new TextFeatures();
+  readonly tokens = this.#text.tokens;
+  readonly bags: Bag[];
+  readonly #families: { name: Family; index: SortedKeys }[];
+
+  constructor(families: NonNullable<Column["families"]>) {
+    this.#families = families.map(({ name, keys, buckets }) => ({
+      name,
+      index: new SortedKeys(keys, buckets),
+    }));
+    this.bags = families.map(() => new Bag());
+  }
+
+  read(bytes: Uint8Array, start: number, end: number): boolean {
+    const text = this.#text;
+    text.read(bytes, start, end);
+    let known = false;
+    for (let family = 0; family < this.bags.length; family++) {
+      const { name, index } = this.#families[family];
+      const bag = this.bags[family];
+      text.extract(name);
+      const { count, keys, amounts, sources } = text;
+      bag.reset(count);
+      for (let at = 0; at < count; at++) {
+        const id = index.find(keys[at]);
+        if (id >= 0) bag.push(id, amounts[at] * GAIN_UNIT, sources[2 * at], sources[2 * at + 1]);
+      }
+      // Punctuation beside unknown words is no evidence, and nor is a stray fragment; a misspelt word is.
+      if (name === "fragments") known ||= bag.count > count / 2;
+      else if (name === "words" || name === "stems") known ||= this.#hasWord(bag, bytes, count);
+    }
+    return known;
+  }
+
+  #hasWord({ count, sources }: Bag, bytes: Uint8Array, features: number): boolean {
+    for (let at = 0; at < count; at++) if (!this.tokens.isPunctuation(bytes, sources[2 * at])) return true;
+    return count > 0 && count === features;
+  }
+}

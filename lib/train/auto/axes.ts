@@ -1,0 +1,101 @@
+import { type Ranges, rangeCount, rangeOf } from "../../bayes/ranges.ts";
+
+/** A column as numbered cells. */
+export interface Axis {
+  column: number;
+  size: number;
+  /** Each observation's cell, or -1. */
+  cells: Int32Array;
+  /** For a number column. */
+  ranges?: Ranges;
+  /** The middle rank of each range, from 0 to 1. */
+  ranks?: number[];
+  /** How far, in ranks, neighbouring ranges share their counts. */
+  blur?: number;
+}
+
+const MOST_EXACT_VALUES = 1024;
+
+function axisOf(column: number, values: Float64Array, ranges: Ranges, ranks?: number[]): Axis {
+  const cells = new Int32Array(values.length);
+  for (let index = 0; index < values.length; index++) {
+    cells[index] = Number.isNaN(values[index]) ? -1 : rangeOf(ranges, values[index]);
+  }
+  return { column, size: rangeCount(ranges), cells, ranges, ranks };
+}
+
+/** About `count` ranges of equal size; a value that is very common gets one to itself. */
+export function quantileAxis(
+  column: number,
+  values: Float64Array,
+  sorted: Float64Array,
+  count: number,
+): Axis {
+  const { length } = sorted;
+  const step = Math.ceil(length / count);
+  const edges: number[] = [];
+  const ranks: number[] = [];
+  for (let at = 1, from = 0; at <= length; at++) {
+    if (at < length) {
+      const startsCommonValue = sorted[Math.min(at + step, length - 1)] === sorted[at];
+      if (sorted[at] === sorted[at - 1] || (at - from < step && !startsCommonValue)) continue;
+      edges.push(between(sorted[at - 1], sorted[at]));
+    }
+    ranks.push((from + at) / 2 / length);
+    from = at;
+  }
+  return axisOf(column, values, { edges: Float64Array.from(edges), exact: false }, ranks);
+}
+
+/** Near the middle, in few digits, since people read edges. */
+function between(low: number, high: number): number {
+  const middle = low / 2 + high / 2;
+  const digits = Math.ceil(Math.log10(Math.abs(middle) / (high - low))) + 2;
+  const short = Number(middle.toPrecision(Math.max(Math.min(digits, 17), 1)));
+  return short > low && short <= high ? short : high;
+}
+
+/** Each value as a cell of its own, where values recur enough. */
+export function exactAxis(column: number, values: Float64Array, sorted: Float64Array): Axis | undefined {
+  const most = Math.min(MOST_EXACT_VALUES, sorted.length / 4);
+  const edges: number[] = [];
+  for (let at = 0; at < sorted.length && edges.length <= most; at++) {
+    if (at === 0 || sorted[at] !== sorted[at - 1]) edges.push(sorted[at]);
+  }
+  return edges.length > most
+    ? undefined
+    : axisOf(column, values, { edges: Float64Array.from(edges), exact: true });
+}
+
+export function cellCount(axes: readonly Axis[]): number {
+  return axes.reduce((count, { size }) => count * size, 1);
+}
+
+/** An observation's cell in the grid of these axes, or -1. */
+export function cellOf(axes: readonly Axis[], observation: number): number {
+  let cell = 0;
+  for (let index = 0; index < axes.length; index++) {
+    const own = axes[index].cells[observation];
+    if (own < 0) return -1;
+    cell = cell * axes[index].size + own;
+  }
+  return cell;
+}
+
+/** Lets each range take a share of its neighbours' counts. `stride` is the distance between two of its cells. */
+export function blurred(counts: Float64Array, { size, ranks, blur }: Axis, stride: number): Float64Array {
+  if (!ranks || !blur) return counts;
+  const shared = new Float64Array(counts.length);
+  for (let to = 0; to < size; to++) {
+    for (let from = 0; from < size; from++) {
+      const distance = Math.abs(ranks[to] - ranks[from]) / blur;
+      if (distance > 3) continue;
+      const share = Math.exp(-0.5 * distance * distance);
+      for (let block = 0; block < counts.length; block += size * stride) {
+        for (let at = block; at < block + stride; at++)
+          shared[at + to * stride] += share * counts[at + from * stride];
+      }
+    }
+  }
+  return shared;
+}

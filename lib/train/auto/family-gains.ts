@@ -1,0 +1,166 @@
+import { sum } from "../../bayes/posterior.ts";
+import { classTotals } from "../../bayes/sparse-counts.ts";
+import { SortedKeys } from "../../values/sorted-keys.ts";
+import type { TextFeatures } from "../../values/text-features.ts";
+import type { FamilyCounts } from "./family-counter.ts";
+import { inGainUnits } from "./model-builder.ts";
+
+/**
+ * What a feature's count says for a class, in four shapes: the log count under light and under heavy smoothing
+ * (multinomial Naive Bayes), the root of the class's share of the feature, and that share smoothed. Each comes
+ * three times: as it is, by how concentrated the feature is in few classes, and by how rare it is.
+ */
+export const GAINS = 12;
+/** One more score allows for the size of the class. */
+export const SCORES = GAINS + 1;
+
+const LIGHT = 0.1;
+const HEAVY = 2;
+
+export class FamilyGains {
+  readonly counts: FamilyCounts;
+  readonly #index: SortedKeys;
+  /** Makes an average occurrence count 1. */
+  readonly #scale: number;
+  /** For each entry: its mass, and the parts of its shapes that no other class affects. */
+  readonly #shapes: Float32Array;
+  /** For each feature: its mass, and the sum of its classes' squared masses. */
+  readonly #totals: Float64Array;
+  readonly #logSizes: Float64Array;
+  readonly #tunable: readonly boolean[];
+
+  /** `unit` is the count that makes a mass of 1; `meanAmount` is that of a feature in a text. */
+  constructor(counts: FamilyCounts, unit: number, meanAmount: number, tunable: readonly boolean[]) {
+    const { offsets, counts: masses } = counts.table;
+    const perCount = 1 / (unit * meanAmount);
+    const shapes = new Float32Array(4 * masses.length);
+    const totals = new Float64Array(2 * counts.keys.length);
+    for (let feature = 0; feature < counts.keys.length; feature++) {
+      for (let entry = offsets[feature]; entry < offsets[feature + 1]; entry++) {
+        shapeInto(shapes, 4 * entry, masses[entry] * perCount);
+        totals[2 * feature] += shapes[4 * entry];
+        totals[2 * feature + 1] += shapes[4 * entry] ** 2;
+      }
+    }
+    const sizes = classTotals(counts.table, tunable.length).map((size) => Math.fround(size * perCount) + 1);
+    // Tuning saw no class smaller than this, so its weight says nothing of one that is.
+    const smallest = Math.min(...sizes.filter((_, label) => tunable[label]), Math.max(...sizes));
+    const meanSize = sum(sizes) / sizes.length;
+    this.counts = counts;
+    this.#index = new SortedKeys(counts.keys, counts.buckets);
+    this.#scale = 1 / meanAmount;
+    this.#shapes = shapes;
+    this.#tunable = tunable;
+    this.#totals = totals;
+    this.#logSizes = sizes.map((size) => Math.log(Math.max(size, smallest) / meanSize));
+  }
+
+  /** Adds to `into[label * stride + offset + score]`, with the text's own mass taken out of its class. */
+  score(
+    text: TextFeatures,
+    ownLabel: number,
+    ownMass: number,
+    into: Float64Array,
+    offset: number,
+    stride: number,
+  ): void {
+    const { offsets, classes } = this.counts.table;
+    const { frail } = this.counts;
+    const shapes = this.#shapes;
+    let known = 0;
+    for (let index = 0; index < text.count; index++) {
+      const feature = this.#index.find(text.keys[index]);
+      if (feature < 0 || frail?.[feature]) continue;
+      const amount = text.amounts[index];
+      const own = ownMass * amount * this.#scale;
+      const total = this.#totals[2 * feature] - own;
+      if (total <= 1e-3 * own) continue;
+      known += amount;
+      let ownEntry = offsets[feature];
+      while (classes[ownEntry] !== ownLabel && ownEntry < offsets[feature + 1] - 1) ownEntry++;
+      const before = shapes[4 * ownEntry];
+      const after = before - own > 1e-3 * own ? before - own : 0;
+      const squares = Math.max(this.#totals[2 * feature + 1] - before * before, 0) + after * after;
+      setFactors(amount, total, squares);
+      for (let entry = offsets[feature]; entry < offsets[feature + 1]; entry++) {
+        if (entry !== ownEntry) addGains(shapes, 4 * entry, into, classes[entry] * stride + offset);
+      }
+      if (after === 0) continue;
+      shapeInto(ownShape, 0, after);
+      addGains(ownShape, 0, into, ownLabel * stride + offset);
+    }
+    for (let label = 0; label < this.#logSizes.length; label++) {
+      into[label * stride + offset + GAINS] += known * this.#logSizes[label];
+    }
+  }
+
+  /**
+   * All its scores under these weights, as one gain for each entry and one number for each class. Tuning cannot
+   * tell what a class's only example is worth, so the features that it alone has give it at least `lift` in all.
+   */
+  collapse(weights: Float64Array, lift: number): { gains: Float64Array; unseen: Float64Array } {
+    const { offsets, counts } = this.counts.table;
+    const gains = new Float64Array(counts.length);
+    const parts = new Float64Array(GAINS);
+    for (let feature = 0; feature < offsets.length - 1; feature++) {
+      setFactors(1, this.#totals[2 * feature], this.#totals[2 * feature + 1]);
+      for (let entry = offsets[feature]; entry < offsets[feature + 1]; entry++) {
+        addGains(this.#shapes, 4 * entry, parts, 0);
+        let gain = 0;
+        for (let part = 0; part < GAINS; part++) {
+          gain += weights[part] * parts[part];
+          parts[part] = 0;
+        }
+        gains[entry] = inGainUnits(gain);
+      }
+    }
+    this.#liftLoneExamples(gains, lift);
+    return { gains, unseen: this.#logSizes.map((size) => inGainUnits(size * weights[GAINS])) };
+  }
+
+  #liftLoneExamples(gains: Float64Array, lift: number): void {
+    if (this.#tunable.every(Boolean)) return;
+    const { offsets, classes } = this.counts.table;
+    const lone = offsets.filter(
+      (entry, feature) => offsets[feature + 1] === entry + 1 && !this.#tunable[classes[entry]],
+    );
+    const amounts = new Float64Array(this.#tunable.length);
+    for (const entry of lone) amounts[classes[entry]] += this.#shapes[4 * entry] / this.#scale;
+    for (const entry of lone) {
+      gains[entry] = Math.max(gains[entry], inGainUnits(lift / Math.max(amounts[classes[entry]], 1)));
+    }
+  }
+}
+
+const ownShape = new Float32Array(4);
+/** Of the feature at hand: three reliabilities, and the two divisors of its shares. */
+const factors = new Float64Array(5);
+
+function shapeInto(shapes: Float32Array, at: number, mass: number): void {
+  shapes[at] = mass;
+  shapes[at + 1] = Math.log(1 + mass / LIGHT);
+  shapes[at + 2] = Math.log(1 + mass / HEAVY);
+  shapes[at + 3] = Math.sqrt(mass);
+}
+
+function setFactors(amount: number, total: number, squares: number): void {
+  factors[0] = amount;
+  factors[1] = (amount * Math.sqrt(squares)) / total;
+  factors[2] = amount / Math.sqrt(1 + total);
+  factors[3] = 1 / Math.sqrt(total);
+  factors[4] = 1 / (total + HEAVY);
+}
+
+function addGains(shapes: Float32Array, from: number, into: Float64Array, to: number): void {
+  const light = shapes[from + 1];
+  const heavy = shapes[from + 2];
+  const root = shapes[from + 3] * factors[3];
+  const share = shapes[from] * factors[4];
+  for (let way = 0, at = to; way < 3; way++, at += 4) {
+    const factor = factors[way];
+    into[at] += factor * light;
+    into[at + 1] += factor * heavy;
+    into[at + 2] += factor * root;
+    into[at + 3] += factor * share;
+  }
+}

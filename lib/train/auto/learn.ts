@@ -1,0 +1,87 @@
+import { shares, sum } from "../../bayes/posterior.ts";
+import { type Dataset, standingFor } from "../fitting/dataset.ts";
+import type { HeldOutScores, Learned } from "../fitting/learned.ts";
+import { honestScores, type Scored, temperatureOf, tempered } from "./honest-scores.ts";
+import { ModelBuilder } from "./model-builder.ts";
+import { type Observations, observe } from "./observations.ts";
+import { tableColumns } from "./table-columns.ts";
+import { TextView } from "./text-view.ts";
+import { type Material, tune } from "./tune.ts";
+
+const MOST_TOKENS_FOR_RICH_FEATURES = 400_000;
+/** Rows × classes × scores of a text that are kept for the folds. */
+const MOST_REMEMBERED = 1.6e7;
+
+/** Weighted Naive Bayes: many counted views of each column, blended by how they do on rows left out. */
+export function learnAuto(dataset: Dataset): Learned {
+  const observations = observe(dataset);
+  const material = materialOf(dataset, observations);
+  const tuned = tune(observations, material);
+  const priors = shares(observations.totals);
+  const logPriors = priors.map(Math.log);
+
+  const honest = honestScores(observations, material, tuned);
+  const labels = honest.observations.map((observation) => observations.labels[observation]);
+  const standing = standingFor(
+    honest.observations,
+    observations.labels,
+    observations.mass,
+    observations.totals,
+  );
+  const rowWeights = standing.map((weight, row) => (tuned.rows.tunable[labels[row]] ? weight : 0));
+  const toRows =
+    sum(Float64Array.from(honest.observations, (observation) => observations.mass[observation])) /
+    sum(standing);
+  const temperature = temperatureOf(
+    honest,
+    labels,
+    rowWeights.map((weight) => weight * toRows),
+    logPriors,
+  );
+
+  const model = new ModelBuilder(dataset.columns);
+  for (const { view, weights } of tuned.views)
+    view.emit(
+      weights.map((weight) => temperature * weight),
+      model,
+    );
+  for (const { column, category } of material.tables) {
+    if (!category) continue;
+    const learned = Object.assign(model.columns[column], { vocabulary: category.vocabulary });
+    learned.names = dataset.columns[column].commonCategories(learned);
+  }
+  const support = new Float64Array(dataset.columns.length);
+  for (const [columns, amount] of tuned.support)
+    for (const column of columns) support[column] += amount / columns.length;
+  const inSample = ({ observations: scored, scores }: Scored): HeldOutScores => ({
+    rows: scored.map((observation) => observations.rows[observation]),
+    weights: standingFor(scored, observations.labels, observations.mass, observations.totals),
+    probabilities: tempered(scores, logPriors, temperature),
+    informed: new Uint8Array(scored.length).fill(1),
+  });
+  return {
+    priors,
+    bias: tuned.bias.map((bias, label) => temperature * (bias - logPriors[label])),
+    columns: model.columns,
+    terms: model.terms(),
+    heldOut: inSample(honest),
+    tuning: inSample({ observations: tuned.rows.observations, scores: tuned.scores }),
+    support,
+    copies: observations.copies,
+  };
+}
+
+function materialOf({ columns }: Dataset, observations: Observations): Material {
+  const { rows, classCount } = observations;
+  const texts = [...columns.entries()].filter(([, { kind }]) => kind === "text");
+  const tokensPerRow = sum(texts.map(([, column]) => column.meanTokens(rows)));
+  const options = {
+    rich: tokensPerRow * rows.length < MOST_TOKENS_FOR_RICH_FEATURES,
+    share: 1 / Math.sqrt(columns.length),
+  };
+  const views = texts.map(([index, column]) => new TextView(column, index, observations, options));
+  if (rows.length * classCount * sum(views.map(({ width }) => width)) < MOST_REMEMBERED) {
+    for (const view of views) view.remember();
+  }
+  return { tables: tableColumns(columns, observations), texts: views, tokensPerRow };
+}

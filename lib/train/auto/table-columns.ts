@@ -1,0 +1,107 @@
+import type { Moments } from "../../bayes/gaussian.ts";
+import { featureCount, featureTotals } from "../../bayes/sparse-counts.ts";
+import type { Keys } from "../../values/vocabulary.ts";
+import { type DataColumn, largest } from "../fitting/data-column.ts";
+import { type Axis, exactAxis, quantileAxis } from "./axes.ts";
+import { type Standardised, standardised } from "./bell-views.ts";
+import type { Observations } from "./observations.ts";
+
+/** A number or category column, cut up in the ways that its views need. The labels have no part in that. */
+export interface TableColumn {
+  column: number;
+  /** For judging which columns to try together. */
+  coarse: Axis;
+  /** For counting them together. */
+  grid: Axis;
+  /** The finer forms are made only for the columns that get views of their own. */
+  number?: { moments: Moments; forms(): { fine: Axis; exact?: Axis; scaled: Standardised } };
+  category?: { vocabulary: Keys; countsOfAll?: Float64Array };
+}
+
+const RANGES = { coarse: 4, grid: 8, fine: 64 };
+const GRID_BLUR = 0.1;
+/** More values would not move the quantiles. */
+const MOST_SORTED = 20_000;
+/** Categories × classes; the rarest categories past this count as unseen. */
+const MOST_CELLS = 2 ** 21;
+
+export function tableColumns(data: readonly DataColumn[], observations: Observations): TableColumn[] {
+  return data.flatMap((column, index) => {
+    if (column.kind === "text") return [];
+    return column.kind === "number"
+      ? numberColumn(column, index, observations)
+      : categoryColumn(column, index, observations);
+  });
+}
+
+function numberColumn(
+  { numbers, moments }: DataColumn,
+  column: number,
+  { rows }: Observations,
+): TableColumn[] {
+  const values = new Float64Array(rows.length);
+  const present = new Float64Array(rows.length);
+  let count = 0;
+  for (let index = 0; index < rows.length; index++) {
+    values[index] = numbers[rows[index]];
+    if (!Number.isNaN(values[index])) present[count++] = values[index];
+  }
+  if (count === 0) return [];
+  const sorted = new Float64Array(Math.min(count, MOST_SORTED));
+  for (let at = 0; at < sorted.length; at++) sorted[at] = present[Math.floor((at * count) / sorted.length)];
+  sorted.sort();
+  let forms: ReturnType<NonNullable<TableColumn["number"]>["forms"]> | undefined;
+  const makeForms = () => ({
+    fine: quantileAxis(column, values, sorted, RANGES.fine),
+    exact: exactAxis(column, values, sorted),
+    scaled: standardised(column, values, sorted),
+  });
+  return [
+    {
+      column,
+      coarse: quantileAxis(column, values, sorted, RANGES.coarse),
+      grid: { ...quantileAxis(column, values, sorted, RANGES.grid), blur: GRID_BLUR },
+      number: {
+        moments,
+        forms() {
+          forms ??= makeForms();
+          return forms;
+        },
+      },
+    },
+  ];
+}
+
+function categoryColumn(
+  data: DataColumn,
+  column: number,
+  { rows, classCount, partial }: Observations,
+): TableColumn {
+  const { table, vocabulary } = data.features;
+  const most = Math.floor(MOST_CELLS / classCount);
+  const all = featureCount(table);
+  const kept =
+    all <= most
+      ? Int32Array.from({ length: all }, (_, id) => id)
+      : Int32Array.from(largest(featureTotals(table), most)).sort();
+  const cellOfId = new Int32Array(all).fill(-1);
+  const keys = new Int32Array(2 * kept.length);
+  const countsOfAll = partial && new Float64Array(kept.length * classCount);
+  kept.forEach((id, cell) => {
+    cellOfId[id] = cell;
+    keys[2 * cell] = vocabulary.keys[2 * id];
+    keys[2 * cell + 1] = vocabulary.keys[2 * id + 1];
+    for (let entry = table.offsets[id]; countsOfAll && entry < table.offsets[id + 1]; entry++) {
+      countsOfAll[cell * classCount + table.classes[entry]] = Math.fround(table.counts[entry] / partial.unit);
+    }
+  });
+  const { categories } = data;
+  const cells = rows.map((row) => (categories[row] < 0 ? -1 : cellOfId[categories[row]]));
+  const axis = { column, size: kept.length, cells };
+  return {
+    column,
+    coarse: axis,
+    grid: axis,
+    category: { vocabulary: { keys, buckets: vocabulary.buckets }, countsOfAll },
+  };
+}

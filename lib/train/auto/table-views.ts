@@ -1,0 +1,130 @@
+import { shares } from "../../bayes/posterior.ts";
+import { Bells, correlationView, lineView } from "./bell-views.ts";
+import { CellCounts, cellView } from "./cell-views.ts";
+import { best, correlationGain, pairsOf, Residuals } from "./groups.ts";
+import type { Observations } from "./observations.ts";
+import type { TableColumn } from "./table-columns.ts";
+import { expected, summed, type View } from "./view.ts";
+
+const ALPHA = { single: 0.5, group: 0.3 };
+const BLURS = [0.15, 0.04];
+const MOST = { columns: 64, correlations: 20, pairs: 30, pairsToGrow: 10, triples: 15 };
+const MOST_CLASSES_FOR_TRIPLES = 32;
+/** Columns × columns × rows × classes that the search for pairs may take. */
+const SEARCH_BUDGET = 8e7;
+
+/** The views of a table's number and category columns: each alone at first, then those that help together. */
+export class TableViews {
+  readonly singles: View[] = [];
+  readonly #observations: Observations;
+  /** The most telling first, when there are too many. */
+  readonly #columns: readonly TableColumn[];
+  readonly #gridCounts = new Map<TableColumn, CellCounts>();
+
+  /** `few`: a small share of the observations, to screen by. */
+  constructor(observations: Observations, columns: readonly TableColumn[], few: Int32Array) {
+    this.#observations = observations;
+    const { classCount } = observations;
+    this.#columns = columns.length > MOST.columns ? standingOut(observations, columns, few) : columns;
+    const rest = columns.filter((column) => !this.#columns.includes(column));
+    if (rest.length > 0)
+      this.singles.push(
+        summed(
+          rest.map((column) => this.#plainView(column)),
+          classCount,
+        ),
+      );
+
+    // Columns overlap, so each of many is trusted less.
+    const start = 1 / Math.sqrt(this.#columns.length);
+    const numbers: Bells[] = [];
+    for (const column of this.#columns) {
+      if (!column.number) {
+        this.singles.push({ ...this.#plainView(column), priors: expected(start) });
+        continue;
+      }
+      const { fine, exact, scaled } = column.number.forms();
+      for (const axis of [...BLURS.map((blur) => ({ ...fine, blur })), ...(exact ? [exact] : [])]) {
+        this.singles.push(cellView(new CellCounts(observations, [axis], ALPHA.single), classCount));
+      }
+      const bells = new Bells(observations, scaled, undefined, column.number.moments);
+      this.singles.push(lineView(bells, classCount, start));
+      numbers.push(bells);
+    }
+    const correlated = best(pairsOf(numbers), MOST.correlations, ([a, b]) =>
+      correlationGain(observations, a.first, b.first, few),
+    );
+    for (const pair of correlated) {
+      this.singles.push(correlationView(observations, pair));
+    }
+  }
+
+  get mostGroups(): number {
+    const count = this.#columns.length;
+    return Math.min((count * (count - 1)) / 2, MOST.pairs) + (count > 2 ? MOST.triples : 0);
+  }
+
+  /** Pairs and triples of columns that explain what the singles, giving these probabilities, got wrong. */
+  groups(tuning: Int32Array, probabilities: Float64Array): View[] {
+    const observations = this.#observations;
+    const { classCount } = observations;
+    const residuals = new Residuals(observations, tuning, probabilities);
+    const eligible = this.#columns.slice(0, Math.sqrt(SEARCH_BUDGET / probabilities.length));
+    const choose = (groups: TableColumn[][], count: number) => {
+      // A lucky group costs most when rows are few and candidates many.
+      const bar = (8 * Math.log(groups.length)) / Math.sqrt(tuning.length);
+      return best(groups, count, (group) =>
+        residuals.gain(
+          group.map(({ coarse }) => coarse),
+          bar,
+        ),
+      );
+    };
+    const pairs = choose(pairsOf(eligible), MOST.pairs);
+    const grown = new Map<string, TableColumn[]>();
+    for (const pair of classCount > MOST_CLASSES_FOR_TRIPLES ? [] : pairs.slice(0, MOST.pairsToGrow)) {
+      for (const third of eligible.filter((column) => !pair.includes(column))) {
+        const triple = [...pair, third].sort((a, b) => a.column - b.column);
+        grown.set(triple.map(({ column }) => column).join(), triple);
+      }
+    }
+    return [...pairs, ...choose([...grown.values()], MOST.triples)].map((group) => {
+      const together = new CellCounts(
+        observations,
+        group.map(({ grid }) => grid),
+        ALPHA.group,
+      );
+      return cellView(
+        together,
+        classCount,
+        group.map((column) => this.#countsAlone(column)),
+      );
+    });
+  }
+
+  #plainView({ grid, category }: TableColumn): View {
+    const counts = new CellCounts(this.#observations, [grid], ALPHA.single, category?.countsOfAll);
+    return cellView(counts, this.#observations.classCount);
+  }
+
+  #countsAlone(column: TableColumn): CellCounts {
+    const counts =
+      this.#gridCounts.get(column) ?? new CellCounts(this.#observations, [column.grid], ALPHA.group);
+    this.#gridCounts.set(column, counts);
+    return counts;
+  }
+}
+
+function standingOut(
+  observations: Observations,
+  columns: readonly TableColumn[],
+  few: Int32Array,
+): TableColumn[] {
+  const { classCount, labels } = observations;
+  const sizes = new Float64Array(classCount);
+  for (const observation of few) sizes[labels[observation]]++;
+  const priors = shares(sizes);
+  const blind = Float64Array.from({ length: few.length * classCount }, (_, at) => priors[at % classCount]);
+  const residuals = new Residuals(observations, few, blind);
+  return best(columns, MOST.columns, ({ coarse }) => residuals.gain([coarse], Math.log(columns.length)));
+}

@@ -1,0 +1,147 @@
+import { sum } from "../../bayes/posterior.ts";
+import { featureTotals } from "../../bayes/sparse-counts.ts";
+import { type Family, TextFeatures } from "../../values/text-features.ts";
+import { type DataColumn, largest, NAMED_FEATURES } from "../fitting/data-column.ts";
+import { FamilyCounter, type FamilyCounts } from "./family-counter.ts";
+import { FamilyGains, GAINS, SCORES } from "./family-gains.ts";
+import type { ModelBuilder } from "./model-builder.ts";
+import type { Observations } from "./observations.ts";
+import type { View, WeightPrior } from "./view.ts";
+
+const LEAN: Family[] = ["words", "pairs", "stems"];
+const RICH: Family[] = ["words", "phrases", "fragments", "neighbours"];
+
+export interface TextOptions {
+  /** The rich families make some twenty features of a token, and pay where there is little text. */
+  rich: boolean;
+  /** This column's part among the columns, from 0 to 1. */
+  share: number;
+}
+
+/** All the scores of one text column. */
+export class TextView implements View {
+  readonly columns: number[];
+  readonly width: number;
+  readonly #data: DataColumn;
+  readonly #observations: Observations;
+  readonly #share: number;
+  readonly #families: { name: Family; gains: FamilyGains }[];
+  readonly #text = new TextFeatures();
+  #remembered?: (Float32Array | undefined)[];
+
+  constructor(data: DataColumn, column: number, observations: Observations, { rich, share }: TextOptions) {
+    const { labels, mass, partial, tunable } = observations;
+    const names = rich ? RICH : LEAN;
+    this.columns = [column];
+    this.width = names.length * SCORES;
+    this.#data = data;
+    this.#observations = observations;
+    this.#share = share;
+
+    // Words were counted over all the data; there the sample only has to tell a word's mean amount.
+    const step = (name: Family) => (partial && name === "words" ? Math.ceil(labels.length / 500) : 1);
+    const counters = names.map((name) => ({ name, every: step(name), counter: new FamilyCounter() }));
+    for (let observation = 0; observation < labels.length; observation++) {
+      this.#read(observation);
+      for (const { name, every, counter } of counters) {
+        if (observation % every !== 0) continue;
+        this.#text.extract(name);
+        counter.add(this.#text, labels[observation], mass[observation]);
+      }
+    }
+    this.#families = counters.map(({ name, counter }) => {
+      const ofAll = name === "words" ? partial : undefined;
+      const meanAmount = counter.total / counter.occurrences || 1;
+      return {
+        name,
+        gains: new FamilyGains(
+          ofAll ? wordsOfAll(data) : counter.finish(),
+          ofAll?.unit ?? 1,
+          meanAmount,
+          tunable,
+        ),
+      };
+    });
+  }
+
+  /** Keeps scores from now on, for when each observation will be asked for again. */
+  remember(): void {
+    this.#remembered = [];
+  }
+
+  priors(spread: (slot: number) => number, rows: number): WeightPrior[] {
+    const { classCount } = this.#observations;
+    // With too few rows to tune on, the gains are blended evenly.
+    const blend = (this.#share * 5 * Math.log(classCount)) / (this.#families.length * GAINS);
+    const ridge = (0.1 + 100 / rows) / this.#share ** 2;
+    return Array.from({ length: this.width }, (_, slot) => {
+      const isGain = slot % SCORES < GAINS;
+      const square = classCount * spread(slot) + (isGain ? 4 / rows : 0) + 1e-4;
+      return {
+        centre: isGain ? blend / Math.sqrt(square) : 0,
+        ridge: ridge * square,
+        toll: 0,
+        signed: true,
+        byClass: false,
+      };
+    });
+  }
+
+  score(observation: number, into: Float64Array): boolean {
+    const { classCount, labels, own } = this.#observations;
+    const { width } = this;
+    const size = classCount * width;
+    const remembered = this.#remembered?.[observation];
+    if (remembered) {
+      into.set(remembered);
+      return true;
+    }
+    into.fill(0, 0, size);
+    this.#read(observation);
+    this.#families.forEach(({ name, gains }, family) => {
+      this.#text.extract(name);
+      gains.score(this.#text, labels[observation], own[observation], into, family * SCORES, width);
+    });
+    let known = false;
+    for (let slot = 0; slot < width; slot++) {
+      let total = 0;
+      for (let at = slot; at < size; at += width) total += into[at];
+      for (let at = slot; at < size; at += width) into[at] = Math.fround(into[at] - total / classCount);
+      known ||= total !== 0;
+    }
+    if (known && this.#remembered) this.#remembered[observation] = new Float32Array(into.subarray(0, size));
+    return known;
+  }
+
+  emit(weights: Float64Array, model: ModelBuilder): void {
+    const [column] = this.columns;
+    // Twice what makes up for the prior, so that half of the example is enough.
+    const lift = (2 * Math.log(sum(this.#observations.totals))) / this.#families.length;
+    model.columns[column].families = this.#families.map(({ name, gains }, family) => {
+      const { keys, buckets, table } = gains.counts;
+      const { offsets, classes } = table;
+      model.add({
+        type: "features",
+        column,
+        family,
+        offsets,
+        classes,
+        ...gains.collapse(weights.subarray(family * SCORES), lift),
+      });
+      return { name, keys, buckets };
+    });
+    const words = this.#families[0].gains.counts;
+    const common = largest(featureTotals(words.table), NAMED_FEATURES);
+    model.columns[column].names = this.#data.spellWords(common, (id) => words.keys[id], words.buckets);
+  }
+
+  #read(observation: number): void {
+    const { bytes, bounds } = this.#data.batch;
+    const at = this.#data.at(this.#observations.rows[observation]);
+    this.#text.read(bytes, bounds[at], bounds[at + 1]);
+  }
+}
+
+function wordsOfAll({ features: { vocabulary, table } }: DataColumn): FamilyCounts {
+  return { keys: vocabulary.keys.filter((_, at) => at % 2 === 0), buckets: vocabulary.buckets, table };
+}

@@ -1,0 +1,211 @@
+import { type Objective, solverOf } from "../../bayes/minimise.ts";
+import { toProbabilities } from "../../bayes/posterior.ts";
+import type { ScoreMatrix } from "./score-matrix.ts";
+
+export interface TuningRows {
+  observations: Int32Array;
+  labels: Int32Array;
+  weights: Float64Array;
+  tunable: boolean[];
+}
+
+/** With more classes there are too few rows of each for weights of their own; with two there is no need. */
+const CLASSES_WITH_OWN_WEIGHTS = { from: 3, to: 32 };
+const OWN_WEIGHT_RIDGE = 2;
+/** Classes less likely than this do not move the gradient, or the curvature. */
+const NEGLIGIBLE = { error: 1e-4, probability: 1e-3 };
+
+/**
+ * The regularised log-loss of the tuning rows. A point holds a bias for each class, and then for each slot its
+ * shared weight, followed by each class's departure from it where classes have their own.
+ */
+export class TuningLoss implements Objective {
+  readonly lower: Float64Array;
+  readonly centre: Float64Array;
+  /** At the point evaluated last: `weights[label * width + slot]`, and each row's probabilities. */
+  readonly weights: Float64Array;
+  readonly probabilities: Float64Array;
+  readonly #matrix: ScoreMatrix;
+  readonly #rows: TuningRows;
+  readonly #ridge: Float64Array;
+  readonly #toll: Float64Array;
+  /** Where each slot's shared weight is in a point, and one more for the end. */
+  readonly #starts: number[];
+
+  constructor(matrix: ScoreMatrix, rows: TuningRows, logPriors: Float64Array) {
+    const { classCount, width } = matrix;
+    const ownWeights =
+      classCount >= CLASSES_WITH_OWN_WEIGHTS.from && classCount <= CLASSES_WITH_OWN_WEIGHTS.to;
+    const hasText = matrix.views.some(({ view }) => view.width > 1);
+    const biasRidge = hasText ? 1 : classCount > CLASSES_WITH_OWN_WEIGHTS.to ? 10 : 0.1;
+    const parts = Array.from(logPriors, (centre) => ({ centre, ridge: biasRidge, toll: 0, signed: true }));
+    this.#starts = [classCount];
+    for (const { view, slot } of matrix.views) {
+      let spreads: Float64Array | undefined;
+      const spreadOf = (part: number) => {
+        spreads ??= matrix.spreads(slot, view.width);
+        return spreads[part];
+      };
+      for (const prior of view.priors(spreadOf, Math.max(rows.labels.length, 1))) {
+        parts.push(prior);
+        const own = {
+          centre: 0,
+          ridge: OWN_WEIGHT_RIDGE * prior.ridge,
+          toll: prior.toll / 2,
+          signed: prior.signed,
+        };
+        if (ownWeights && prior.byClass) for (let label = 0; label < classCount; label++) parts.push(own);
+        this.#starts.push(parts.length);
+      }
+    }
+    this.lower = Float64Array.from(parts, ({ signed }) => (signed ? Number.NEGATIVE_INFINITY : 0));
+    this.centre = Float64Array.from(parts, ({ centre }) => centre);
+    this.#ridge = Float64Array.from(parts, ({ ridge }) => ridge);
+    this.#toll = Float64Array.from(parts, ({ toll }) => toll);
+    this.weights = new Float64Array(classCount * width);
+    this.probabilities = new Float64Array(rows.labels.length * classCount);
+    this.#matrix = matrix;
+    this.#rows = rows;
+  }
+
+  evaluate(point: Float64Array, gradient: Float64Array): number {
+    const { classCount, width, stride, values } = this.#matrix;
+    const { labels, weights: rowWeights, tunable } = this.#rows;
+    const { weights, probabilities, centre } = this;
+    let loss = 0;
+    for (let at = 0; at < point.length; at++) {
+      loss += 0.5 * this.#ridge[at] * (point[at] - centre[at]) ** 2 + this.#toll[at] * point[at];
+      gradient[at] = this.#ridge[at] * (point[at] - centre[at]) + this.#toll[at];
+    }
+    this.#eachWeight((at, shared, own) => {
+      weights[at] = point[shared] + (own < 0 ? 0 : point[own]);
+    });
+    const scores = new Float64Array(classCount);
+    const slopes = new Float64Array(weights.length);
+    for (let row = 0; row < labels.length; row++) {
+      const first = row * classCount;
+      for (let label = 0; label < classCount; label++) {
+        const score = point[label] + dot(values, (first + label) * stride, weights, label * width, width);
+        scores[label] = tunable[label] ? score : Number.NEGATIVE_INFINITY;
+      }
+      toProbabilities(scores, probabilities, first);
+      loss -= rowWeights[row] * Math.log(probabilities[first + labels[row]] + 1e-300);
+      for (let label = 0; label < classCount; label++) {
+        const error = probabilities[first + label] - Number(label === labels[row]);
+        if (Math.abs(error) < NEGLIGIBLE.error) continue;
+        gradient[label] += rowWeights[row] * error;
+        addScaled(slopes, label * width, values, (first + label) * stride, width, rowWeights[row] * error);
+      }
+    }
+    this.#eachWeight((at, shared, own) => {
+      gradient[shared] += slopes[at];
+      if (own >= 0) gradient[own] += slopes[at];
+    });
+    return loss;
+  }
+
+  /** The Hessian's diagonal; but a text's scores are nearly alike, so each text gets its whole block. */
+  curvature(): (vector: Float64Array) => void {
+    const { classCount, width, stride, values, views } = this.#matrix;
+    const diagonal = this.#ridge.slice();
+    const ofShared = new Float64Array(width);
+    const ofOwn = new Float64Array(classCount * width);
+    const blocks = views
+      .filter(({ view }) => view.width > 1)
+      .map(({ view, slot }) => ({ slot, size: view.width, sums: new Float64Array(view.width ** 2) }));
+    const [means, gaps] = [new Float64Array(width), new Float64Array(width)];
+    // A part of the rows shows the curvature well enough.
+    const step = Math.ceil((this.probabilities.length * width) / 1e6);
+    for (let row = 0; row < this.#rows.labels.length; row++) {
+      const own = this.probabilities.subarray(row * classCount, (row + 1) * classCount);
+      let likely = 0;
+      means.fill(0);
+      for (let label = 0; label < classCount; label++) {
+        if (own[label] <= NEGLIGIBLE.probability) continue;
+        diagonal[label] += this.#rows.weights[row] * own[label] * (1 - own[label]);
+        likely += own[label];
+        if (row % step === 0)
+          addScaled(means, 0, values, (row * classCount + label) * stride, width, own[label]);
+      }
+      for (let label = 0; label < classCount && row % step === 0; label++) {
+        if (own[label] <= NEGLIGIBLE.probability || own[label] === likely) continue;
+        const weight = step * this.#rows.weights[row] * own[label];
+        for (let slot = 0, at = (row * classCount + label) * stride; slot < width; slot++, at++) {
+          gaps[slot] = values[at] - means[slot] / likely;
+          ofShared[slot] += weight * gaps[slot] * gaps[slot];
+          ofOwn[label * width + slot] += weight * (1 - own[label]) * values[at] * values[at];
+        }
+        for (const block of blocks) addOuterProduct(block.sums, gaps, block.slot, block.size, weight);
+      }
+    }
+    for (let slot = 0; slot < width; slot++) diagonal[this.#starts[slot]] += ofShared[slot];
+    this.#eachWeight((at, _shared, own) => {
+      if (own >= 0) diagonal[own] += ofOwn[at];
+    });
+    const solvers = blocks.map(({ slot, size, sums }) => {
+      const start = this.#starts[slot];
+      for (let part = 0; part < size; part++) sums[part * size + part] = diagonal[start + part];
+      diagonal.fill(1, start, start + size);
+      return { start, size, solve: solverOf(sums, size) };
+    });
+    return (vector) => {
+      for (let at = 0; at < vector.length; at++) vector[at] /= diagonal[at];
+      for (const { start, size, solve } of solvers) solve(vector.subarray(start, start + size));
+    };
+  }
+
+  /** Visits each class's weight for each slot, with its two places in a point; the second may be -1. */
+  #eachWeight(visit: (at: number, shared: number, own: number) => void): void {
+    const { classCount, width } = this.#matrix;
+    for (let slot = 0; slot < width; slot++) {
+      const shared = this.#starts[slot];
+      const hasOwn = this.#starts[slot + 1] > shared + 1;
+      for (let label = 0; label < classCount; label++)
+        visit(label * width + slot, shared, hasOwn ? shared + 1 + label : -1);
+    }
+  }
+}
+
+function dot(
+  values: Float32Array,
+  from: number,
+  weights: Float64Array,
+  start: number,
+  length: number,
+): number {
+  // Two sums, so that each addition need not wait for the one before.
+  let even = 0;
+  let odd = 0;
+  let at = 0;
+  for (; at + 3 < length; at += 4) {
+    even += values[from + at] * weights[start + at] + values[from + at + 1] * weights[start + at + 1];
+    odd += values[from + at + 2] * weights[start + at + 2] + values[from + at + 3] * weights[start + at + 3];
+  }
+  for (; at < length; at++) even += values[from + at] * weights[start + at];
+  return even + odd;
+}
+
+function addScaled(
+  into: Float64Array,
+  to: number,
+  values: Float32Array,
+  from: number,
+  length: number,
+  times: number,
+): void {
+  for (let at = 0; at < length; at++) into[to + at] += times * values[from + at];
+}
+
+/** To the lower triangle only. */
+function addOuterProduct(
+  sums: Float64Array,
+  vector: Float64Array,
+  from: number,
+  size: number,
+  times: number,
+): void {
+  for (let row = 0; row < size; row++) {
+    const scaled = times * vector[from + row];
+    for (let column = 0; column < row; column++) sums[row * size + column] += scaled * vector[from + column];
+  }
+}

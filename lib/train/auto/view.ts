@@ -1,0 +1,61 @@
+import type { ModelBuilder } from "./model-builder.ts";
+
+/** What a weight is expected to be, and how firmly. */
+export interface WeightPrior {
+  centre: number;
+  ridge: number;
+  /** A cost for being above zero, which lets useless views drop out. */
+  toll: number;
+  signed: boolean;
+  /** Each class may have a weight of its own, held near the shared one. */
+  byClass: boolean;
+}
+
+/** A counted likelihood of a column or a few. Tuning gives it a weight; a view of a text has several. */
+export interface View {
+  /** Into the dataset's columns. */
+  columns: number[];
+  /** Scores for each class. */
+  width: number;
+  /** `spread` gives the mean square of one of its scores over the `rows` tuning rows. */
+  priors(spread: (slot: number) => number, rows: number): WeightPrior[];
+  /** Writes `into[label * width + slot]` with the observation left out. False, when all would be zero. */
+  score(observation: number, into: Float64Array): boolean;
+  /** `weights[label * width + slot]`. */
+  emit(weights: Float64Array, model: ModelBuilder): void;
+}
+
+const RIDGE = { single: 3, group: 2, signed: 2 };
+
+/** A view that a column starts with: with too few rows to tune on, these weights stand. */
+export const expected =
+  (centre: number, signed = false) =>
+  (): WeightPrior[] => [
+    { centre, ridge: signed ? RIDGE.signed : RIDGE.single, toll: 0, signed, byClass: true },
+  ];
+
+/** A view that has to earn its weight. */
+export const optional = (columnCount: number) => (): WeightPrior[] => [
+  { centre: 0, ridge: columnCount > 1 ? RIDGE.group : RIDGE.single, toll: 1, signed: false, byClass: true },
+];
+
+/** Several views of one score each, under one weight. */
+export function summed(views: readonly View[], classCount: number): View {
+  const part = new Float64Array(classCount);
+  return {
+    columns: views.flatMap(({ columns }) => columns),
+    width: 1,
+    priors: optional(1),
+    score(observation, into) {
+      into.fill(0, 0, classCount);
+      for (const view of views) {
+        if (view.score(observation, part))
+          for (let label = 0; label < classCount; label++) into[label] += part[label];
+      }
+      return true;
+    },
+    emit(weights, model) {
+      for (const view of views) view.emit(weights, model);
+    },
+  };
+}

@@ -1,0 +1,167 @@
+import { ASCII_WORD, characterOf, codePointAt, markHash, SILENT, utf8Length } from "./characters.ts";
+import { DistinctKeys } from "./distinct-keys.ts";
+import { combine, HIGH_PRIME, HIGH_SEED, mix } from "./hash.ts";
+import { Tokens } from "./tokens.ts";
+
+/**
+ * The ways in which `auto` looks at a text. A stem is a token's first four letters.
+ * `pairs`: adjacent stems. `phrases`: those, and three words in a row. `fragments`: three to five letters of
+ * a word. `neighbours`: two stems up to eight tokens apart, in either order.
+ */
+export const FAMILIES = ["words", "stems", "pairs", "phrases", "fragments", "neighbours"] as const;
+export type Family = (typeof FAMILIES)[number];
+
+const STEM_LETTERS = 4;
+const LONGEST_WORD = 24;
+const NEIGHBOURHOOD = 8;
+/** A text's opening says the most: features count in full this far in, and fade from there. */
+const OPENING_TOKENS = 32;
+/** All families but words stop here. */
+export const LONGEST_TEXT = 2000;
+const EDGE = 32;
+
+/** Features share a fixed space of 2^30 keys. */
+export const featureKey = (hash: number) => hash >>> 2;
+
+/** One family's distinct features in one text, with amounts whose squares add up to 1. */
+export class TextFeatures {
+  readonly tokens = new Tokens();
+  count = 0;
+  keys = new Int32Array(256);
+  amounts = new Float64Array(256);
+  /** The first and the last token of each feature. */
+  sources = new Int32Array(512);
+
+  readonly #distinct = new DistinctKeys();
+  readonly #letters = new Int32Array(LONGEST_WORD + 2);
+  readonly #stems = new Int32Array(LONGEST_TEXT);
+  #stemmed = false;
+  #bytes: Uint8Array = new Uint8Array(0);
+
+  read(bytes: Uint8Array, start: number, end: number): void {
+    this.tokens.readPieces(bytes, start, end);
+    this.#bytes = bytes;
+    this.#stemmed = false;
+  }
+
+  extract(family: Family): void {
+    const { keys, count: all } = this.tokens;
+    const count = Math.min(all, LONGEST_TEXT);
+    this.count = 0;
+    if (family === "words")
+      for (let token = 0; token < all; token++) this.#emit(keys[2 * token], token, token);
+    else if (family === "fragments") for (let token = 0; token < count; token++) this.#emitFragments(token);
+    else {
+      const stems = this.#stem(count);
+      if (family === "stems")
+        for (let token = 0; token < count; token++) this.#emit(stems[token], token, token);
+      else if (family === "neighbours") this.#emitNeighbours(stems, count);
+      else this.#emitPairs(stems, count, family === "phrases");
+    }
+    this.#weigh();
+  }
+
+  #emitPairs(stems: Int32Array, count: number, withTriples: boolean): void {
+    const words = this.tokens.keys;
+    if (count === 0) return;
+    this.#emit(combine(0, stems[0]), 0, 0);
+    for (let token = 1; token < count; token++) {
+      this.#emit(combine(stems[token - 1], stems[token]), token - 1, token);
+      if (!withTriples) continue;
+      const opening = combine(token > 1 ? words[2 * token - 4] : 1, words[2 * token - 2]);
+      this.#emit(combine(opening, words[2 * token]), Math.max(token - 2, 0), token);
+    }
+    this.#emit(combine(stems[count - 1], 0), count - 1, count - 1);
+  }
+
+  #emitNeighbours(stems: Int32Array, count: number): void {
+    for (let token = 1; token < count; token++) {
+      for (let other = Math.max(token - NEIGHBOURHOOD, 0); other < token; other++) {
+        this.#emit(mix((stems[other] + stems[token]) | 0), other, token);
+      }
+    }
+  }
+
+  #emitFragments(token: number): void {
+    const letters = this.#letters;
+    const length = this.#spell(token, LONGEST_WORD) + 2;
+    letters[0] = letters[length - 1] = EDGE;
+    for (let from = 0; from + 3 <= length; from++) {
+      let hash = HIGH_SEED;
+      for (let at = from; at < Math.min(from + 5, length); at++) {
+        hash = Math.imul(hash ^ letters[at], HIGH_PRIME);
+        if (at >= from + 2) this.#emit(mix(hash), token, token);
+      }
+    }
+  }
+
+  #stem(count: number): Int32Array {
+    for (let token = 0; token < count && !this.#stemmed; token++) {
+      const length = this.#spell(token, STEM_LETTERS);
+      let hash = HIGH_SEED;
+      for (let at = 1; at <= length; at++) hash = Math.imul(hash ^ this.#letters[at], HIGH_PRIME);
+      this.#stems[token] = mix(hash);
+    }
+    this.#stemmed = true;
+    return this.#stems;
+  }
+
+  /** Puts a token's first folded letters in `#letters` from 1 on, each with its marks added to it. */
+  #spell(token: number, most: number): number {
+    const bytes = this.#bytes;
+    const letters = this.#letters;
+    const end = this.tokens.spans[2 * token + 1];
+    let length = 0;
+    for (let at = this.tokens.spans[2 * token]; at < end; ) {
+      if (bytes[at] < 128) {
+        if (length === most) break;
+        letters[++length] = ASCII_WORD[bytes[at]] || bytes[at];
+        at++;
+        continue;
+      }
+      const { role, codes } = characterOf(codePointAt(bytes, at));
+      at += utf8Length(bytes[at]);
+      for (let part = 0; role !== SILENT && part < codes.length; part++) {
+        if (codes[part] < 0) letters[length] += markHash(codes[part], letters[length]);
+        else if (length === most) return length;
+        else letters[++length] = codes[part];
+      }
+    }
+    return length;
+  }
+
+  #emit(hash: number, first: number, last: number): void {
+    if (this.count === this.keys.length) this.#grow();
+    this.keys[this.count] = featureKey(hash);
+    this.sources[2 * this.count] = first;
+    this.sources[2 * this.count++ + 1] = last;
+  }
+
+  #grow(): void {
+    const { keys, sources } = this;
+    this.keys = new Int32Array(2 * keys.length);
+    this.sources = new Int32Array(2 * sources.length);
+    this.amounts = new Float64Array(this.keys.length);
+    this.keys.set(keys);
+    this.sources.set(sources);
+  }
+
+  #weigh(): void {
+    const { keys, sources, amounts } = this;
+    const count = this.#distinct.find(keys, this.count, 1);
+    const { positions } = this.#distinct;
+    let squares = 0;
+    for (let index = 0; index < count; index++) {
+      const from = positions[index];
+      const last = sources[2 * from + 1];
+      keys[index] = keys[from];
+      sources[2 * index] = sources[2 * from];
+      sources[2 * index + 1] = last;
+      amounts[index] = last > OPENING_TOKENS ? OPENING_TOKENS / last : 1;
+      squares += amounts[index];
+    }
+    const scale = 1 / squares;
+    for (let index = 0; index < count; index++) amounts[index] = Math.sqrt(amounts[index] * scale);
+    this.count = count;
+  }
+}
