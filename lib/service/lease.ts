@@ -35,7 +35,8 @@ export async function takeLease(
   const { lease } = await updateState(store, model, (state) => {
     const undisturbed = state.built?.run === seen.built?.run && state.lease?.run === seen.lease?.run;
     if (!undisturbed || leaseRemaining(state) > 0) return undefined;
-    return { ...state, lease: { run: id, until: Date.now() + LEASE_MS } };
+    const setbacks = state.lease ? state.lease.setbacks + 1 : 0;
+    return { ...state, lease: { run: id, until: Date.now() + LEASE_MS, setbacks } };
   });
   return lease?.run === id ? { model, id, fingerprint } : undefined;
 }
@@ -45,15 +46,16 @@ export async function renewLease(store: Store, run: Run, milliseconds = LEASE_MS
   await updateState(store, run.model, (state) => {
     if (state.lease?.run !== run.id) throw new LeaseLost();
     const until = Date.now() + milliseconds;
-    return until > state.lease.until ? { ...state, lease: { run: run.id, until } } : undefined;
+    return until > state.lease.until ? { ...state, lease: { ...state.lease, until } } : undefined;
   });
 }
 
-/** Lets another run start at once. */
-export async function releaseLease(store: Store, run: Run): Promise<void> {
-  await updateState(store, run.model, (state) =>
-    state.lease?.run === run.id ? { ...state, lease: { run: run.id, until: 0 } } : undefined,
-  );
+/** Lets another run start at once. A run that made progress is no setback. */
+export async function releaseLease(store: Store, run: Run, { progressed = false } = {}): Promise<void> {
+  await updateState(store, run.model, ({ lease, ...state }) => {
+    if (lease?.run !== run.id) return undefined;
+    return { ...state, lease: { run: run.id, until: 0, setbacks: progressed ? 0 : lease.setbacks } };
+  });
 }
 
 /** Renews the lease while `work` lasts. Its signal is aborted, with `LeaseLost`, if the lease is taken. */

@@ -42,25 +42,35 @@ const FITTING_LEASE_MS = 180_000;
 /** A smaller file that outlasts an invocation points to a slow store, which passes. */
 const LARGE_FILE_BYTES = 32 * 2 ** 20;
 const MAX_WAIT_SECONDS = 60;
+const MAX_SETBACKS = 4;
+
+class OutOfTime extends Error {
+  override readonly name = "OutOfTime";
+}
+
+class RunsKeepFailing extends Error {
+  override readonly name = "RunsKeepFailing";
+}
 
 /** Brings a model up to date with its folder. It throws on a passing fault, and is always safe to call again. */
 export async function reconcile(services: Services, model: string, deadline = Infinity): Promise<RunResult> {
   const { store, queue } = services;
+  const state = await readState(store, model);
+  // A new message starts SQS's count of attempts again, so runs that keep dying could keep each other going for ever.
+  const struggling = (state.lease?.setbacks ?? 0) >= MAX_SETBACKS;
   const waitInLine = async (milliseconds: number): Promise<RunResult> => {
-    await requestRun(queue, model, {
-      delaySeconds: Math.min(MAX_WAIT_SECONDS, Math.ceil(milliseconds / 10_000)),
-    });
+    if (struggling) throw new RunsKeepFailing();
+    const delaySeconds = Math.min(MAX_WAIT_SECONDS, Math.ceil(milliseconds / 10_000));
+    await requestRun(queue, model, { delaySeconds });
     return { outcome: "busy" };
   };
 
-  const state = await readState(store, model);
   if (leaseRemaining(state) > 0) return waitInLine(leaseRemaining(state));
   const folder = await listFolder(store, model);
   if (state.sequence === 0 && folder.files.length === 0) return { outcome: "unchanged" };
-  if (!state.lease && state.built?.fingerprint === folder.fingerprint && state.built.trainer === TRAINER) {
-    await tidy(store, model, state, folder);
-    return { outcome: "unchanged" };
-  }
+  const current =
+    !state.lease && state.built?.fingerprint === folder.fingerprint && state.built.trainer === TRAINER;
+  if (current && (await tidy(store, model, state, folder))) return { outcome: "unchanged" };
   const run = await takeLease(store, model, state, folder.fingerprint);
   if (!run) return waitInLine(1);
 
@@ -69,13 +79,15 @@ export async function reconcile(services: Services, model: string, deadline = In
     result = await holdingLease(store, run, (lost) => build(store, run, folder, state.plan, deadline, lost));
   } catch (error) {
     if (error instanceof LeaseLost) return abandon(store, model);
+    const progressed = error instanceof OutOfTime;
     // If this fails too, the lease expires by itself.
-    await releaseLease(store, run).catch(() => {});
-    if (!(error instanceof PreconditionFailed || error instanceof OutOfTime)) throw error;
-    await requestRun(queue, model, { delaySeconds: error instanceof OutOfTime ? 0 : 1 });
+    await releaseLease(store, run, { progressed }).catch(() => {});
+    if (!progressed && (struggling || !(error instanceof PreconditionFailed))) throw error;
+    await requestRun(queue, model, { delaySeconds: progressed ? 0 : 1 });
     return { outcome: "continued" };
   }
-  await followUp(services, run);
+  // The result must reach the alarms, and any later run does the same chores.
+  await followUp(services, run).catch(() => requestRun(queue, model, { delaySeconds: 1 }));
   return result;
 }
 
@@ -83,10 +95,6 @@ export async function reconcile(services: Services, model: string, deadline = In
 export async function followUp({ store, queue }: Services, run: Run): Promise<void> {
   const [folder] = await Promise.all([listFolder(store, run.model), sweepVersions(store, run.model)]);
   if (folder.fingerprint !== run.fingerprint) await requestRun(queue, run.model);
-}
-
-class OutOfTime extends Error {
-  override readonly name = "OutOfTime";
 }
 
 async function build(

@@ -47,7 +47,12 @@ export interface ModelState {
   /** The plan behind `latest`: the next run's first guess. */
   plan?: Plan;
   /** Only a finished build removes it, so an expired lease means that a run left work undone. */
-  lease?: { run: string; until: number };
+  lease?: {
+    run: string;
+    until: number;
+    /** The runs in a row, before this one, that got nowhere. */
+    setbacks: number;
+  };
 }
 
 const UNWRITTEN: ModelState = { format: 1, sequence: 0, writer: "", versions: [] };
@@ -56,14 +61,19 @@ const decoder = new TextDecoder();
 
 async function fetchState(store: Store, model: string, signal?: AbortSignal) {
   const stored = await store.get(stateKey(model), { signal });
-  const state: ModelState = stored ? JSON.parse(decoder.decode(stored.bytes)) : UNWRITTEN;
-  if (state.format !== 1) {
-    throw new BayesError(
-      "unavailable",
-      `${stateKey(model)} was written by a newer release. Deploy that release.`,
-    );
+  return { state: stored ? parseState(model, stored.bytes) : UNWRITTEN, etag: stored?.etag };
+}
+
+function parseState(model: string, bytes: Uint8Array): ModelState {
+  try {
+    const state = JSON.parse(decoder.decode(bytes));
+    if (state.format === 1) return state;
+  } catch {
+    // The cure is the same as for an unknown format.
   }
-  return { state, etag: stored?.etag };
+  const message =
+    "it is damaged, or from a newer release. Deploy that release, or delete it and train again.";
+  throw new BayesError("invalid_artifact", message, { file: stateKey(model) });
 }
 
 /** A model that was never trained has a state too, with sequence 0. */

@@ -27,7 +27,11 @@ export async function modelNames(store: Store): Promise<string[]> {
 /** From the states alone, without listing each folder, so an upload shows only when its run begins. */
 export async function listModels(store: Store) {
   const describe = async (model: string) => {
-    const state = await readState(store, model);
+    // One damaged state must not hide the other models.
+    const state = await readState(store, model).catch((error) =>
+      error instanceof BayesError ? undefined : Promise.reject(error),
+    );
+    if (!state) return [{ model, state: "failed" as const, version: null }];
     if (state.sequence === 0 && (await listFolder(store, model)).files.length === 0) return [];
     return [{ model, state: stateName(state, leaseRemaining(state) === 0), version: state.live ?? null }];
   };

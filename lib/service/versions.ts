@@ -58,16 +58,15 @@ export async function deleteVersion(store: Store, model: string, version: string
 /**
  * Deletes the files of evicted versions and of runs that never finished. The listing comes first: a run takes
  * the lease before it writes, so a listed file that is neither retained nor the leaseholder's can never go live.
+ * Returns the keys that were listed.
  */
-export async function sweepVersions(store: Store, model: string): Promise<void> {
-  const listed = await store.list(versionsPrefix(model));
-  if (listed.length === 0) return;
+export async function sweepVersions(store: Store, model: string): Promise<string[]> {
+  const listed = (await store.list(versionsPrefix(model))).map(({ key }) => key);
   const { versions, lease } = await readState(store, model);
   const retained = new Set(
     versions.flatMap((stored) => VERSION_PARTS.map((part) => versionKey(model, stored, part))),
   );
-  const dead = listed
-    .map(({ key }) => key)
-    .filter((key) => !retained.has(key) && !(lease && key.includes(`-${lease.run}/`)));
+  const dead = listed.filter((key) => !retained.has(key) && !(lease && key.includes(`-${lease.run}/`)));
   if (dead.length > 0) await store.delete(dead);
+  return listed;
 }

@@ -2,11 +2,12 @@ import { BayesError } from "../errors.ts";
 import type { Settings } from "../settings.ts";
 import type { Store } from "../store/store.ts";
 import { sweepCache } from "./counter.ts";
-import { chooseFiles, type Dataset, decodeSettings, type Folder, readSettings } from "./folder.ts";
-import { versionKey } from "./keys.ts";
+import { chooseFiles, type Dataset, type Folder, readSettings } from "./folder.ts";
+import { VERSION_PARTS, versionKey } from "./keys.ts";
 import { SERVICE_LIMITS, tooLargeToTrain } from "./limits.ts";
 import { buildTree, leafOf, nodesOf, type TreeNode } from "./merge-tree.ts";
 import { findVersion, type ModelState } from "./state.ts";
+import { readPart } from "./stored-versions.ts";
 import { sweepVersions } from "./versions.ts";
 
 export interface Work {
@@ -43,12 +44,20 @@ async function sweepFor(store: Store, model: string, folder: Folder, settings: S
   return { dataset, tree, cached: await sweepCache(store, model, tree ? nodesOf(tree) : [], settings) };
 }
 
-/** Removes what a run may have left when it died, from a model that is up to date, and reads none of its files. */
-export async function tidy(store: Store, model: string, state: ModelState, folder: Folder): Promise<void> {
-  await sweepVersions(store, model);
-  if (state.built?.error) return;
-  const latest = findVersion(state, state.built?.version);
-  const stored = latest && (await store.get(versionKey(model, latest, "settings")));
-  if (latest && !stored) return;
-  await sweepFor(store, model, folder, stored ? decodeSettings(stored.bytes) : {});
+/**
+ * For a model that is up to date, and without reading its files: removes what a run may have left when it died.
+ * False when somebody has deleted part of the built version, which must then be built again.
+ */
+export async function tidy(store: Store, model: string, state: ModelState, folder: Folder): Promise<boolean> {
+  const listed = await sweepVersions(store, model);
+  if (state.built?.error) return true;
+  const built = findVersion(state, state.built?.version);
+  if (built && !VERSION_PARTS.every((part) => listed.includes(versionKey(model, built, part)))) return false;
+  await sweepFor(
+    store,
+    model,
+    folder,
+    built ? JSON.parse(await readPart(store, model, built, "settings")) : {},
+  );
+  return true;
 }

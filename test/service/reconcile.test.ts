@@ -168,6 +168,28 @@ describe("trouble", () => {
     },
   );
 
+  test.each(["model.json", "state.json"])(
+    "a %s that somebody deletes comes back with the schedule",
+    async (name) => {
+      const rig = createRig();
+      const { version } = await rig.upload({ "a.csv": fruitCsv(50, 1) });
+      await rig.store.delete(rig.store.keys("models/").filter((key) => key.endsWith(name)));
+      await rig.train({});
+      expect((await rig.predict()).version).toBe(version);
+    },
+  );
+
+  test("a damaged state is left as it is, names its cure, and hides no other model", async () => {
+    const rig = createRig();
+    await rig.upload({ "a.csv": fruitCsv(50, 1) }, "other");
+    await rig.store.put("models/fruit/state.json", '{"format": 2}');
+    expect((await rig.upload({ "a.csv": fruitCsv(50, 1) })).error.message).toMatch(
+      /state.json.*newer release/,
+    );
+    expect(rig.store.text("models/fruit/state.json")).toBe('{"format": 2}');
+    expect((await rig.call("GET /models")).models.map(({ state }) => state)).toEqual(["failed", "ready"]);
+  });
+
   test("an export of no bytes fails, and does not empty the model", async () => {
     const rig = createRig();
     const { version } = await rig.upload({ "a.csv": fruitCsv(100, 1) });

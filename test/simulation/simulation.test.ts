@@ -89,3 +89,18 @@ test("uploads that never stop do not stop new versions", async () => {
   expect(liveRows.map((rows, at) => rows > 300 * at && rows < 300 * (at + 1))).toEqual([true, true, true]);
   await world.checkOnceQuiet();
 });
+
+test("runs that always fail do not keep each other going", async () => {
+  const world = new Deployment(1);
+  await world.upload("a.csv", fruitCsv(10, 1));
+  for (let copy = 1; copy < 8; copy++) world.enqueue(world.messages[0].body, 2000 * copy);
+  world.chooseFault = ({ actor, kind }) => {
+    if (kind !== "stream") return undefined;
+    // Each run lasts long enough for the other messages to find it busy.
+    return actor.pausedUntil === 0 ? "pause" : "503";
+  };
+  await world.settle();
+  expect(world.eventLost).toBe(true);
+  world.chooseFault = undefined;
+  await world.checkOnceQuiet();
+});
