@@ -7,11 +7,10 @@ import { fileURLToPath } from "node:url";
 import { afterAll, expect, vi } from "vitest";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-export const MAIN = join(ROOT, "cli/main.ts");
 export const WEATHER = join(ROOT, "examples/datasets/weather/weather.csv");
 export const TICKETS = join(ROOT, "examples/datasets/tickets/tickets.csv");
 
-// Each child would otherwise strip the types from every source file again.
+// The examples run from source, and each would otherwise strip its types again.
 process.env.NODE_COMPILE_CACHE ??= join(ROOT, ".cache/node");
 delete process.env.BAYES_URL;
 delete process.env.BAYES_TOKEN;
@@ -43,6 +42,10 @@ export function folderOf(files = {}) {
   write(folder, files);
   return folder;
 }
+
+/** The command as it ships. */
+export const MAIN = join(folderOf({ "package.json": '{"type": "module"}' }), "dist/bayes.js");
+execFileSync(process.execPath, [join(ROOT, "scripts/build.ts"), dirname(MAIN)]);
 
 export function run(program, args, { cwd = ROOT, input = "", env = {} } = {}) {
   return new Promise((resolve) => {

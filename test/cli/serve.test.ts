@@ -1,11 +1,11 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { request } from "node:http";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, test } from "vitest";
 import { BayesClient } from "../../client/client.ts";
-import { bayes, eventually, folderOf, reaches, serve, WEATHER, write } from "./run.ts";
+import { bayes, eventually, folderOf, MAIN, reaches, serve, WEATHER, write } from "./run.ts";
 
 const weather = readFileSync(WEATHER, "utf8");
 const store = folderOf({
@@ -68,6 +68,18 @@ describe.concurrent("a folder as the store", () => {
     await asked;
     await reaches(server, "slow", { state: "ready" });
     expect((await client.versions("slow")).versions.map((version) => version.rows)).toEqual([14]);
+  });
+
+  test("the store may be deleted and made again", async () => {
+    const parent = folderOf({ "store/datasets/old/a.csv": weather });
+    const own = await serve(join(parent, "store"));
+    await reaches(own, "old", { state: "ready" });
+    renameSync(join(parent, "store"), join(parent, "gone"));
+    write(parent, { "store/datasets/new/a.csv": weather });
+    await reaches(own, "new", { state: "ready" });
+    rmSync(join(parent, "store"), { recursive: true, maxRetries: 5 });
+    write(parent, { "store/datasets/third/a.csv": weather });
+    await reaches(own, "third", { state: "ready" });
   });
 
   test("a file dropped in the inbox is scored", async ({ expect }) => {
@@ -137,6 +149,16 @@ describe.concurrent("the server", () => {
     expect(existsSync(join(store, "datasets/form"))).toBe(false);
     expect(await post(formOf("{}".padEnd(maxBytes), { key: "datasets/form/other.csv" }))).toBe(204);
     expect(readdirSync(join(store, "datasets/form"))).toEqual(["settings.json"]);
+  });
+
+  test("serves the console's files at /, and nothing above them", async ({ expect }) => {
+    write(dirname(MAIN), { "console/index.html": "<title>page</title>" });
+    const { url } = await serve(folderOf());
+    const page = await fetch(url);
+    expect(await page.text()).toBe("<title>page</title>");
+    expect(page.headers.get("content-security-policy")).toContain("frame-ancestors 'none'");
+    for (const path of ["/..%2fbayes.js", "/%00", "/%ff"]) expect((await fetch(url + path)).status).toBe(404);
+    expect((await fetch(`${url}/models`)).status).toBe(200);
   });
 
   test("says so when its port is taken", async ({ expect }) => {
