@@ -10,7 +10,7 @@ import {
   rmSync,
   statSync,
 } from "node:fs";
-import { mkdir, open, readFile, rm, writeFile } from "node:fs/promises";
+import { open, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve, sep } from "node:path";
 import { BayesError, quote } from "../errors.ts";
 import { contentTag, isHashed, outlastTick, statTag } from "./file-tags.ts";
@@ -26,6 +26,8 @@ import {
 
 /** Holds unfinished writes and the lock. No key names it and no listing shows it. */
 const SCRATCH = ".tmp";
+/** What is lost here is only counted again, so its many small writes skip the lock and the wait for the disk. */
+const DISPOSABLE = "cache/";
 const CHUNK_BYTES = 2 ** 20;
 const ABSENT = ["ENOENT", "ENOTDIR", "EISDIR", "ENAMETOOLONG", "ELOOP"];
 const UNFIT_NAME = ["EEXIST", "ENOTDIR", "EISDIR", "ENOTEMPTY", "ENAMETOOLONG"];
@@ -88,7 +90,7 @@ export class FolderStore implements Store {
   async delete(keys: readonly string[]): Promise<void> {
     const present = keys.filter((key) => statOf(this.#pathOf(key))?.isFile());
     if (present.length === 0) return;
-    await withLock(await this.#scratchPath("lock"), () => {
+    await withLock(this.#scratchPath("lock"), () => {
       for (const key of present) {
         rmSync(this.#pathOf(key), { force: true });
         this.#removeEmptyFolders(key);
@@ -115,17 +117,19 @@ export class FolderStore implements Store {
 
   async #write(key: string, body: Uint8Array | string | AsyncIterable<Uint8Array>, condition?: Condition) {
     const path = this.#pathOf(key);
-    const draft = await this.#scratchPath(randomUUID());
+    const draft = this.#scratchPath(randomUUID());
+    const publish = () => {
+      if (condition && tagOf(path) !== ("ifMatch" in condition ? condition.ifMatch : undefined)) {
+        throw new PreconditionFailed(key);
+      }
+      moveIntoPlace(draft, path, key);
+      const stats = statSync(path, { bigint: true });
+      return { stats, etag: tagOf(path, stats) ?? "" };
+    };
+    const guarded = condition !== undefined || !key.startsWith(DISPOSABLE);
     try {
-      await writeFile(draft, body, { flush: true });
-      const { stats, etag } = await withLock(await this.#scratchPath("lock"), () => {
-        if (condition && tagOf(path) !== ("ifMatch" in condition ? condition.ifMatch : undefined)) {
-          throw new PreconditionFailed(key);
-        }
-        moveIntoPlace(draft, path, key);
-        const stats = statSync(path, { bigint: true });
-        return { stats, etag: tagOf(path, stats) ?? "" };
-      });
+      await writeFile(draft, body, { flush: guarded });
+      const { stats, etag } = guarded ? await withLock(this.#scratchPath("lock"), publish) : publish();
       await outlastTick(stats);
       return etag;
     } catch (error) {
@@ -182,8 +186,8 @@ export class FolderStore implements Store {
     return join(this.directory, key);
   }
 
-  async #scratchPath(name: string): Promise<string> {
-    await mkdir(join(this.directory, SCRATCH), { recursive: true });
+  #scratchPath(name: string): string {
+    mkdirSync(join(this.directory, SCRATCH), { recursive: true });
     return join(this.directory, SCRATCH, name);
   }
 }

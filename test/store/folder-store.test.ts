@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import { FolderStore } from "../../lib/store/folder-store.ts";
@@ -81,8 +82,21 @@ it("follows links, but not broken ones or in circles", async () => {
   expect(await store.list("d/")).toMatchObject([{ key: "d/linked", size: 2 }, { key: "d/own" }]);
 });
 
+it("writes the cache without waiting for the lock, and nothing else", async () => {
+  mkdirSync(path(".tmp"));
+  writeFileSync(path(".tmp/lock"), "");
+  const waiting = store.put("models/m", "x");
+  await store.put("cache/m", "x");
+  await sleep(100);
+  expect(await store.list("")).toMatchObject([{ key: "cache/m" }]);
+  rmSync(path(".tmp/lock"));
+  await waiting;
+  expect(await store.list("")).toHaveLength(2);
+});
+
 it("takes over the lock of a process that died", async () => {
-  mkdirSync(path(".tmp/lock"), { recursive: true });
+  mkdirSync(path(".tmp"));
+  writeFileSync(path(".tmp/lock"), "");
   utimesSync(path(".tmp/lock"), 1, 1);
   await store.put("k", "x");
   expect(text((await store.get("k")).bytes)).toBe("x");
