@@ -1,4 +1,4 @@
-import { FORMAT, type Model, writeArtifact } from "../classify/artifact.ts";
+import { columnsOf, FORMAT, type Model, writeArtifact } from "../classify/artifact.ts";
 import type { Settings } from "../settings.ts";
 import { learnAuto } from "./auto/learn.ts";
 import { checkTrainable } from "./fitting/checks.ts";
@@ -84,7 +84,8 @@ function inFileOrder(
       ? { ...term, columns: term.columns.map((column) => movedTo[column]) }
       : { ...term, column: movedTo[term.column] },
   );
-  const placeOf = (term: (typeof moved)[number]) => ("column" in term ? term.column : order.length);
+  const placeOf = (term: (typeof moved)[number]) =>
+    columnsOf(term).length === 1 ? columnsOf(term)[0] : order.length;
   return {
     columns: order.map((index) => columns[index]),
     terms: moved.sort((a, b) => placeOf(a) - placeOf(b)),

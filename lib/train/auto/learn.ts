@@ -77,7 +77,7 @@ function materialOf({ columns }: Dataset, observations: Observations): Material 
   const tokensPerRow = sum(texts.map(([, column]) => column.meanTokens(rows)));
   const options = {
     rich: tokensPerRow * rows.length < MOST_TOKENS_FOR_RICH_FEATURES,
-    share: 1 / Math.sqrt(columns.length),
+    columnCount: columns.length,
   };
   const views = texts.map(([index, column]) => new TextView(column, index, observations, options));
   if (rows.length * classCount * sum(views.map(({ width }) => width)) < MOST_REMEMBERED) {

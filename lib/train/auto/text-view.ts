@@ -14,8 +14,7 @@ const RICH: Family[] = ["words", "phrases", "fragments", "neighbours"];
 export interface TextOptions {
   /** The rich families make some twenty features of a token, and pay where there is little text. */
   rich: boolean;
-  /** This column's part among the columns, from 0 to 1. */
-  share: number;
+  columnCount: number;
 }
 
 /** All the scores of one text column. */
@@ -24,19 +23,24 @@ export class TextView implements View {
   readonly width: number;
   readonly #data: DataColumn;
   readonly #observations: Observations;
-  readonly #share: number;
+  readonly #columnCount: number;
   readonly #families: { name: Family; gains: FamilyGains }[];
   readonly #text = new TextFeatures();
   #remembered?: (Float32Array | undefined)[];
 
-  constructor(data: DataColumn, column: number, observations: Observations, { rich, share }: TextOptions) {
+  constructor(
+    data: DataColumn,
+    column: number,
+    observations: Observations,
+    { rich, columnCount }: TextOptions,
+  ) {
     const { labels, mass, partial, tunable } = observations;
     const names = rich ? RICH : LEAN;
     this.columns = [column];
     this.width = names.length * SCORES;
     this.#data = data;
     this.#observations = observations;
-    this.#share = share;
+    this.#columnCount = columnCount;
 
     // Words were counted over all the data; there the sample only has to tell a word's mean amount.
     const step = (name: Family) => (partial && name === "words" ? Math.ceil(labels.length / 500) : 1);
@@ -72,8 +76,9 @@ export class TextView implements View {
   priors(spread: (slot: number) => number, rows: number): WeightPrior[] {
     const { classCount } = this.#observations;
     // With too few rows to tune on, the gains are blended evenly.
-    const blend = (this.#share * 5 * Math.log(classCount)) / (this.#families.length * GAINS);
-    const ridge = (0.1 + 100 / rows) / this.#share ** 2;
+    const blend = (5 * Math.log(classCount)) / (this.#families.length * GAINS);
+    // Among other columns a text says less, and its many weights have more room to fit noise.
+    const ridge = (0.1 + 100 / rows) * Math.min(this.#columnCount, 12) ** 2;
     return Array.from({ length: this.width }, (_, slot) => {
       const isGain = slot % SCORES < GAINS;
       const square = classCount * spread(slot) + (isGain ? 4 / rows : 0) + 1e-4;
