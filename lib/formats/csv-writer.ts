@@ -7,6 +7,8 @@ const byteSet = (characters: string) =>
   Uint8Array.from({ length: 256 }, (_, byte) => Number(characters.includes(String.fromCharCode(byte))));
 /** Semicolons and tabs too: a spreadsheet in another locale splits at them, and a formula could follow. */
 const NEEDS_QUOTES = byteSet('",;\t\r\n');
+const SIGNS = byteSet("+-");
+const FIGURES = byteSet("0123456789.,-");
 const STARTS_FORMULA = byteSet("=+-@");
 
 const encoder = new TextEncoder();
@@ -19,6 +21,7 @@ export class CsvWriter {
   /** A cell that a spreadsheet would run as a formula gets an apostrophe in front. */
   cell(source: Uint8Array, start: number, end: number): void {
     const bytes = this.#room(2 * (end - start) + 4);
+    if (this.#copyFigures(source, start, end)) return;
     const guarded = isFormula(source, start, end);
     let used = this.#used;
     if (guarded) bytes[used++] = APOSTROPHE;
@@ -41,6 +44,21 @@ export class CsvWriter {
     this.#used = used;
   }
 
+  /** The quick way for a plain number, which needs neither quotes nor a guard. False for any other cell. */
+  #copyFigures(source: Uint8Array, start: number, end: number): boolean {
+    const bytes = this.#bytes;
+    let used = this.#used;
+    for (let at = start; at < end; at++) {
+      const byte = source[at];
+      // From the minus sign to the nine.
+      if ((byte - 0x2d) >>> 0 > 12 || byte === 0x2f) return false;
+      bytes[used++] = byte;
+    }
+    bytes[used] = COMMA;
+    this.#used = used + 1;
+    return true;
+  }
+
   text(text: string): void {
     const bytes = encoder.encode(text);
     this.cell(bytes, 0, bytes.length);
@@ -49,8 +67,10 @@ export class CsvWriter {
   probability(value: number): void {
     const text = `${value}`;
     const bytes = this.#room(text.length + 1);
-    for (let at = 0; at < text.length; at++) bytes[this.#used++] = text.charCodeAt(at);
-    bytes[this.#used++] = COMMA;
+    const used = this.#used;
+    for (let at = 0; at < text.length; at++) bytes[used + at] = text.charCodeAt(at);
+    bytes[used + text.length] = COMMA;
+    this.#used = used + text.length + 1;
   }
 
   endRow(): void {
@@ -75,6 +95,7 @@ function isFormula(bytes: Uint8Array, start: number, end: number): boolean {
   let first = start;
   while (first < end && bytes[first] <= SPACE) first++;
   if (end - first < 2 || STARTS_FORMULA[bytes[first]] === 0) return false;
-  if (!Number.isNaN(parseNumber(bytes, first, end))) return false;
-  return !/^[-+][-\d.,]+$/.test(Buffer.from(bytes.subarray(first, end)).toString("latin1"));
+  let at = SIGNS[bytes[first]] === 1 ? first + 1 : first;
+  while (at < end && FIGURES[bytes[at]] === 1) at++;
+  return at < end && Number.isNaN(parseNumber(bytes, first, end));
 }

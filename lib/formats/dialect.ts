@@ -28,7 +28,7 @@ export async function findDialect(window: TextWindow, reading: Reading): Promise
 
   for (let length = SAMPLE_BYTES; ; length *= 4) {
     if (window.end - window.start < length) await window.extend(length);
-    const trials = delimiters.map((delimiter) => tryDelimiter(window, length, delimiter));
+    const trials = delimiters.map((delimiter) => tryDelimiter(window, length, delimiter, reading));
     const best = trials.reduce((a, b) => (b.score > a.score ? b : a));
     const whole = window.done && length >= window.end - window.start;
     if (best.rows.length < SAMPLE_ROWS && !whole && length < LIMITS.fieldBytes) continue;
@@ -73,14 +73,21 @@ function tellingRows(grid: Grid): number[] {
 type Trial = ReturnType<typeof tryDelimiter>;
 
 /** A delimiter scores by the share of rows that it makes equally wide, and by splitting the first one too. */
-function tryDelimiter(text: Text, length: number, delimiter: number) {
+function tryDelimiter(text: Text, length: number, delimiter: number, { settings }: Reading) {
   const grid = scanSample(text, length, { delimiter, quotes: "lenient" });
   const rows = tellingRows(grid);
   const widths = rows.map((row) => rowWidth(grid, row));
   const width = commonest(widths.filter((cells) => cells > 1)) ?? 1;
   const share = width === 1 ? 0 : widths.filter((cells) => cells === width).length / rows.length;
   const heads = width > 1 && widths[0] === width ? 0.5 : widths[0] > 1 ? 0.1 : 0;
-  return { delimiter, grid, rows, width, share, score: share + heads };
+  return {
+    delimiter,
+    grid,
+    rows,
+    width,
+    share,
+    score: share + heads + (width === settings.header?.length ? share / 2 : 0),
+  };
 }
 
 function isOneColumn(best: Trial, lines: Grid, { expected, settings }: Reading): boolean {

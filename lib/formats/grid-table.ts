@@ -136,7 +136,7 @@ class RowSifter {
     const row = sampleRow(grid, index);
     if (isDecoration(row.cells)) return false;
     if (this.#repeatsHeader(row)) return this.#passOver("a repeat of the header row", row);
-    if (this.#totals.isNamed(row) || (isFinal && this.#totals.isBare(row))) {
+    if (this.#totals.isTotals(row, isFinal)) {
       return this.#passOver("a totals row", row);
     }
     const fault = this.#widthFault(grid, row);
@@ -162,8 +162,12 @@ class RowSifter {
   #widthFault(grid: Grid, { index, cells }: SampleRow): string | undefined {
     const { places, headerWidth, usualWidth, endsFull } = this.#layout;
     const header = this.#reading.settings.header ? 'the "header" setting' : "the header";
-    const count = `the row has ${cells.length} ${cells.length === 1 ? "value" : "values"}, but ${header} has ${headerWidth}.`;
-    if (cells.length <= places[places.length - 1]) {
+    const due =
+      cells.length === headerWidth ? `the others have ${usualWidth}` : `${header} has ${headerWidth}`;
+    const count = `the row has ${cells.length} ${cells.length === 1 ? "value" : "values"}, but ${due}.`;
+    const last = places[places.length - 1];
+    // Where rows end with a delimiter, a short row's last cell is the empty one after it.
+    if (cells.length <= last || (cells.length < usualWidth && cells[last] === "" && endsFull)) {
       return `${count} Add what is missing, and put quotes around any value with a line break in it.`;
     }
     const spill = this.#spill(grid, index);

@@ -34,7 +34,12 @@ export function findHeader(sample: SampleRow[], reading: Reading): Header {
 
   if (settings.header && !sameNames(row.cells, settings.header)) {
     const votes = vote(row, body);
-    if (votes.header <= votes.data || votes.overFigures === 0) {
+    const isLikely = body.length >= 5 && votes.header > 3 * votes.data;
+    if (!isLikely || (votes.overFigures === 0 && votes.header < filled(row).length)) {
+      if (isLikely && row.cells.every(isNamelike)) {
+        const message = `took ${show(row)} for data. If it is a header, remove it or the "header" setting.`;
+        listener.notice(message, row.line);
+      }
       return { names: settings.header, body: sample.slice(at), firstRow: row.index };
     }
     listener.notice(`the "header" setting replaces the names in this row: ${show(row)}.`, row.line);
@@ -124,7 +129,7 @@ function vote(row: SampleRow, below: SampleRow[]) {
     const profile = profileColumn(body, column);
     const seen = profile.counts.get(cell) ?? 0;
     if (isFigure(row, column)) {
-      if (!series && (profile.figures || seen > 0)) votes.data++;
+      if (!series && (profile.figures || seen > 0)) votes.data += seen > profile.filled / 10 ? 1.5 : 1;
     } else if (seen > 1 || (seen > 0 && profile.filled > 3)) {
       votes.data++;
     } else if (profile.figures) {
@@ -176,10 +181,10 @@ function checkIsHeader(row: SampleRow, body: SampleRow[], { file, settings, list
     const message = `there seems to be no header row: ${show(row)} reads like data. Add one, or ${cure}: a list of ${row.cells.length} names, such as ${JSON.stringify(names)}. If this row is the header, list its names there.`;
     throw new BayesError("invalid_file", message, { file, line: row.line });
   }
-  if (
-    numbered ||
-    (votes.header <= votes.data && (votes.data > 0 || !words.every((word) => word.length <= 40)))
-  ) {
+  const isDoubtful =
+    (votes.data > 0 && votes.header <= votes.data) ||
+    (votes.overFigures === 0 && words.some((word) => word.length > 40));
+  if (numbered || isDoubtful) {
     listener.notice(`took ${show(row)} for the header row. If it is data, ${cure}.`, row.line);
   }
 }

@@ -53,7 +53,7 @@ export function layOut({ names, row, body }: Header, grid: Grid, { file, listene
     padding,
     headerWidth: names.length,
     usualWidth: usual > last ? usual : names.length,
-    endsFull: body.every((row) => row.cells[last] !== ""),
+    endsFull: body.every((row) => row.cells.length !== usual || row.cells[last] !== ""),
   };
 }
 

@@ -43,8 +43,8 @@ async function* readGroups(buffer: ArrayBuffer, file: string): AsyncIterable<Fil
   if (metadata.num_rows === 0n) yield new BatchBuilder(columns, 0).finish(new Uint32Array(0));
 
   let firstLine = 1;
-  for (const group of metadata.row_groups) {
-    const total = Number(group.num_rows);
+  for (const { group, rowStart, rowEnd } of slices(metadata)) {
+    const total = rowEnd - rowStart;
     const pages = new Map(columns.map((name) => [name, new Pages()]));
     await decoding(file, () =>
       parquetRead({
@@ -52,7 +52,13 @@ async function* readGroups(buffer: ArrayBuffer, file: string): AsyncIterable<Fil
         metadata: { ...metadata, num_rows: group.num_rows, row_groups: [group] },
         columns,
         compressors,
-        onChunk: ({ columnName, columnData }) => pages.get(columnName)?.add(columnData),
+        rowStart,
+        rowEnd,
+        onChunk(page) {
+          const [from, to] = [Math.max(0, rowStart - page.rowStart), Math.max(0, rowEnd - page.rowStart)];
+          const isInside = from === 0 && to >= page.columnData.length;
+          pages.get(page.columnName)?.add(isInside ? page.columnData : page.columnData.slice(from, to));
+        },
       }),
     );
     for (let from = 0; from < total; ) {
@@ -69,6 +75,18 @@ async function* readGroups(buffer: ArrayBuffer, file: string): AsyncIterable<Fil
       from += rows;
     }
     firstLine += total;
+  }
+}
+
+/** Writers put up to a million rows in a group, which is more than is worth holding decoded. */
+const SLICE_ROWS = 1 << 17;
+
+function* slices({ row_groups: groups }: FileMetaData) {
+  for (const group of groups) {
+    const rows = Number(group.num_rows);
+    for (let rowStart = 0; rowStart < rows; rowStart += SLICE_ROWS) {
+      yield { group, rowStart, rowEnd: Math.min(rows, rowStart + SLICE_ROWS) };
+    }
   }
 }
 
@@ -146,15 +164,21 @@ function asWritten(single: number): number {
 }
 
 function checkLimits({ row_groups: groups }: FileMetaData, file: string): void {
-  for (const { columns } of groups) {
+  for (const { columns, num_rows: rows } of groups) {
     if (columns.length > LIMITS.columns) throw tooManyColumns(file);
-    const sum = (key: "num_values" | "total_uncompressed_size") =>
-      columns.reduce((total, { meta_data }) => total + Number(meta_data?.[key] ?? 0), 0);
+    // Decoded at once are a slice of every column or, if a column is one page, all of that.
+    const held = (key: "num_values" | "total_uncompressed_size") => {
+      const sizes = columns.map(({ meta_data }) => Number(meta_data?.[key] ?? 0));
+      return Math.max(
+        ...sizes,
+        sizes.reduce((sum, size) => sum + size, 0) * Math.min(1, SLICE_ROWS / Number(rows)),
+      );
+    };
     if (
-      sum("num_values") > LIMITS.parquetGroupCells ||
-      sum("total_uncompressed_size") > LIMITS.parquetGroupBytes
+      held("num_values") > LIMITS.parquetGroupCells ||
+      held("total_uncompressed_size") > LIMITS.parquetGroupBytes
     ) {
-      const message = `a row group holds more than ${LIMITS.parquetGroupCells} values or ${LIMITS.parquetGroupBytes / MIB} MiB. Write smaller ones (in pandas, row_group_size=50000).`;
+      const message = `a row group needs more than ${LIMITS.parquetGroupCells} values or ${LIMITS.parquetGroupBytes / MIB} MiB unpacked at once. Write smaller ones (in pandas, row_group_size=5000).`;
       throw new BayesError("limit_exceeded", message, { file });
     }
   }

@@ -236,6 +236,8 @@ function holdsRows(
 ) {
   let cell = column;
   for (let at = start; at < end; at++) {
+    // A tab that starts a line indents a paragraph.
+    if (bytes[at] === delimiter && (bytes[at - 1] === LF || bytes[at - 1] === CR)) return false;
     if (bytes[at] === delimiter) cell++;
     else if (bytes[at] === CR || (bytes[at] === LF && bytes[at - 1] !== CR)) {
       if (cell !== width - 1) return false;

@@ -1,7 +1,9 @@
 import type { Settings } from "../settings.ts";
 
 const CLUTTER_NAME =
-  /^(_SUCCESS|_temporary|_(common_)?metadata|_(started|committed)_.*|_delta_log|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r|\..*|~\$.*|#.*#)$/i;
+  /^(_SUCCESS|_(common_)?metadata|_(started|committed)_.*|Thumbs\.db|desktop\.ini|Icon\r|\..*|~\$.*|#.*#)$/i;
+const CLUTTER_FOLDER =
+  /^(_temporary|_delta_log|_spark_metadata|__MACOSX|\.git|\.ipynb_checkpoints|\.Trash.*)$/;
 const CLUTTER_ENDING = /(\/|_\$folder\$|~|\.(tmp|temp|swp|swo|crc|crdownload|part|partial))$/i;
 const ABOUT_THE_DATA = /^(readme|licen[cs]e|changelog|notice|citation)(\.(txt|md))?$/i;
 const READ_EXTENSIONS = /^(csv|tsv|tab|psv|txt|data?|jsonl?|ndjson|parquet|parq|pq|xls[xm]|\d+|)$/i;
@@ -24,14 +26,19 @@ export function selectFiles<F extends { name: string; size: number }>(
 }
 
 function isClutter(name: string): boolean {
-  const parts = name.split("/").filter((part) => part !== "." && part !== "..");
-  return CLUTTER_ENDING.test(name) || parts.some((part) => CLUTTER_NAME.test(part));
+  const folders = name.split("/");
+  const base = folders.pop() ?? "";
+  return (
+    CLUTTER_ENDING.test(name) || CLUTTER_NAME.test(base) || folders.some((part) => CLUTTER_FOLDER.test(part))
+  );
 }
 
 function reasonNotToRead(name: string, size: number): string | undefined {
   const base = name.slice(name.lastIndexOf("/") + 1).replace(/\.gz(ip)?$/i, "");
   const extension = /\.([^.]*)$/.exec(base)?.[1] ?? "";
   if (size === 0) return "It is empty.";
+  if (/(^|\/)\.[^./][^/]*\//.test(name))
+    return "Its folder is hidden. If it is data, drop the dot from the folder's name.";
   if (base.toLowerCase() === "settings.json")
     return "Settings are read only from settings.json, at the top of the folder.";
   if (ABOUT_THE_DATA.test(base)) return "Its name says that it describes the data. If it is data, rename it.";

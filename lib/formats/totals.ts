@@ -15,58 +15,64 @@ const isTotalWord = (cell: string) => cell.length < 20 && FOLDED.has(fold(cell.r
 /** Tells totals rows from rows of a category that is called "Total", by the rows of the sample. */
 export class Totals {
   readonly #sample: SampleRow[];
-  #columns?: { figures: boolean; full: boolean; sum: number; terms: number; words: number }[];
+  #columns?: Column[];
 
   constructor(sample: SampleRow[]) {
     this.#sample = sample;
   }
 
-  /** Whether a row that holds a word such as "Total" is one. */
-  isNamed(row: SampleRow): boolean {
-    const words = row.cells.flatMap((cell, column) => (cell === "" || isFigure(row, column) ? [] : [column]));
-    const place = words.find((column) => isTotalWord(row.cells[column]));
-    if (place === undefined || row.numbers.every(Number.isNaN)) return false;
-    const columns = this.#describe(row);
-    if (columns[place]?.figures) return true;
-    const isRare = (columns[place]?.words ?? 0) <= 1 || /^sub/i.test(row.cells[place]);
-    const hasGap = row.cells.some((cell, column) => cell === "" && columns[column]?.full);
-    if (words.length === 1 && isRare && hasGap) return true;
-    return isRare && row.numbers.some((value, column) => this.#isSum(value, column, row, 2));
-  }
+  isTotals(row: SampleRow, isFinal: boolean): boolean {
+    const places = row.cells.flatMap((cell, column) => (cell === "" ? [] : [column]));
+    const numbers = places.filter((column) => !Number.isNaN(row.numbers[column]));
+    const words = places.filter((column) => !isFigure(row, column));
+    const named = words.find((column) => isTotalWord(row.cells[column]));
+    const isSampled = row.line <= (this.#sample.at(-1)?.line ?? 0);
+    if (numbers.length === 0) return false;
 
-  /** Whether a file's last row holds nothing but the sums of the columns. */
-  isBare(row: SampleRow): boolean {
-    const filled = row.cells.flatMap((cell, column) => (cell === "" ? [] : [column]));
-    if (filled.length < 2 || filled.some((column) => Number.isNaN(row.numbers[column]))) return false;
-    const earlier = new Totals(this.#sample.filter((other) => other.line !== row.line));
-    return filled.every((column) => earlier.#isSum(row.numbers[column], column, row, 5, this.#holds(row)));
-  }
+    if (named === undefined) {
+      if (!isFinal || !isSampled || numbers.length < Math.max(2, places.length)) return false;
+      const above = describe(this.#sample.slice(0, -1), row.cells.length);
+      return numbers.every(
+        (column) => above[column].terms >= 5 && isSum(row.numbers[column], above[column], true),
+      );
+    }
 
-  #holds(row: SampleRow): boolean {
-    return row.line <= (this.#sample.at(-1)?.line ?? 0);
+    this.#columns ??= describe(this.#sample, row.cells.length);
+    const columns = this.#columns;
+    if (columns.length !== row.cells.length) return false;
+    if (columns[named].figures) return words.length === 1;
+    const isSubtotal = /^sub/i.test(row.cells[named]);
+    if (columns[named].totalWords > 1 && !isSubtotal) return false;
+    const sums = numbers.filter((column) => isSum(row.numbers[column], columns[column], isSampled));
+    const addsUp = sums.length >= numbers.length / 2;
+    const isOdd =
+      words.length === 1 &&
+      columns.some(({ full, terms, figures }, column) =>
+        row.cells[column] === "" ? full : numbers.includes(column) && !figures && terms === 0,
+      );
+    return isFinal || isSubtotal ? addsUp || isOdd : addsUp && (isOdd || isSampled);
   }
+}
 
-  /** Past the sample the true sum is unknown, but it is no smaller than the sample's. */
-  #isSum(value: number, column: number, row: SampleRow, fewest: number, exact = this.#holds(row)): boolean {
-    const { sum = 0, terms = 0 } = this.#describe(row)[column] ?? {};
-    if (terms < fewest || sum === 0) return false;
-    return exact ? Math.abs(value / sum - 1) < 1e-4 : terms >= 10 && value / sum > 0.999;
-  }
+type Column = ReturnType<typeof describe>[number];
 
-  #describe({ cells }: SampleRow) {
-    if (this.#columns) return this.#columns;
-    const rows = this.#sample.filter((row) => !row.cells.some(isTotalWord));
-    this.#columns = cells.map((_, column) => {
-      const { figures, filled } = profileColumn(rows, column);
-      const terms = rows.map((row) => row.numbers[column]).filter(Boolean);
-      return {
-        figures,
-        full: filled > 0 && filled === rows.length,
-        sum: terms.reduce((sum, term) => sum + term, 0),
-        terms: terms.length,
-        words: this.#sample.filter((row) => isTotalWord(row.cells[column] ?? "")).length,
-      };
-    });
-    return this.#columns;
-  }
+function describe(sample: SampleRow[], width: number) {
+  const rows = sample.filter((row) => !row.cells.some(isTotalWord));
+  return Array.from({ length: width }, (_, column) => {
+    const { figures, filled } = profileColumn(rows, column);
+    const terms = rows.map((row) => row.numbers[column]).filter(Boolean);
+    return {
+      figures,
+      full: filled > 0 && filled === rows.length,
+      sum: terms.reduce((sum, term) => sum + term, 0),
+      terms: terms.length,
+      totalWords: sample.filter((row) => isTotalWord(row.cells[column] ?? "")).length,
+    };
+  });
+}
+
+/** Past the sample the true sum is unknown, but it is no smaller than the sample's. */
+function isSum(value: number, { sum, terms }: Column, isSampled: boolean): boolean {
+  if (terms < 2 || sum === 0) return false;
+  return isSampled ? Math.abs(value / sum - 1) < 1e-4 : terms >= 10 && value / sum > 0.999;
 }

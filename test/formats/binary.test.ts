@@ -29,6 +29,12 @@ describe("Parquet", () => {
     ]);
   });
 
+  test("a large row group is read in slices, and keeps every row", async () => {
+    const { rows, lines } = await read(fixture("long.parquet"));
+    expect(rows.findIndex(([step], row) => step !== `${Math.floor(row / 1000)}`)).toBe(-1);
+    expect([rows.length, lines.at(-1), rows.at(-1)]).toEqual([300_000, 300_000, ["299", "z"]]);
+  });
+
   test("a struct's fields are columns", async () => {
     const { columns, rows } = await read(fixture("nested.parquet"));
     expect(Object.fromEntries(columns.map((name, at) => [name, rows[0][at]]))).toMatchObject({

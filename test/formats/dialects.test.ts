@@ -77,6 +77,13 @@ describe("a file gives the same rows as its clean twin", () => {
     }
   });
 
+  test("a count of the rows below a table of words", async () => {
+    const { rows, notices } = await read(
+      `text,label\n${"Hello there,a\nGoodbye now,b\n".repeat(3)}Total,6\n`,
+    );
+    expect([rows.length, notices]).toEqual([6, [expect.stringMatching(/totals/)]]);
+  });
+
   test("a totals row and a repeated header far into a file", async () => {
     const { rows, notices } = await read(`${HEAD + BODY.repeat(2000) + CLEAN}Total,1700000,99000000,\n`);
     expect(rows).toHaveLength(2001 * ROWS.length);
@@ -166,6 +173,12 @@ describe("ordinary files that look odd are read as they are", () => {
     });
   });
 
+  test("growing numbers, and a category called average, far into a file", async () => {
+    const rows = Array.from({ length: 90_000 }, (_, at) => [at < 85_000 ? "low" : "average", at, at ** 2]);
+    expect((await read(join([["grade", "x", "y"], ...rows, ["high", 1, 1]]))).rows).toHaveLength(90_001);
+    expect((await read(join([["x", "y"], ...rows.map((row) => row.slice(1))]))).rows).toHaveLength(90_000);
+  });
+
   test("an unnamed index", async () => {
     const { columns, rows } = await read(join(TABLE.map((row, at) => [at === 0 ? "" : at - 1, ...row])));
     expect([columns, rows.length]).toEqual([["column 1", ...COLUMNS], ROWS.length]);
@@ -196,6 +209,12 @@ describe("ordinary files that look odd are read as they are", () => {
     expect((await read(join([["label", "text"], ...rows.slice(0, 3)], "\t"))).rows).toEqual(rows.slice(0, 3));
   });
 
+  test("paragraphs indented with tabs, in quotes between tabs", async () => {
+    expect((await read('label\ttext\na\t"One\n\tTwo\n\tThree"\n')).rows).toEqual([
+      ["a", "One\n\tTwo\n\tThree"],
+    ]);
+  });
+
   test("only a header", async () => expect(await read(HEAD)).toMatchObject({ columns: COLUMNS, rows: [] }));
   test("nothing", async () => expect((await read("\n")).notices).toEqual(["the file holds no rows."]));
 });
@@ -210,6 +229,10 @@ describe("a file with no header row", () => {
     ["numbers", ROWS.map(([, length, mass]) => [length, mass, mass % 2])],
     ["categories", ROWS.map(([town, , , kind]) => [town, kind])],
     ["text", texts],
+    [
+      "short texts with numbered classes",
+      ROWS.map(([town, , mass], at) => [at ? `${town}, ${mass}` : "好吃", at % 2]),
+    ],
     ["a rare class first", [["Lyon", 40, 700, "emu"], ...ROWS]],
     ["a gap first", [["Lyon", "", 700, "cat"], ...ROWS]],
   ])("of %s is refused, and the advice works", async (_, rows) => {
@@ -226,6 +249,16 @@ describe("a file with no header row", () => {
     expect([columns, values]).toEqual([COLUMNS, ROWS]);
   });
 
+  test("is not assumed of a file whose first row is plainly other names", async () => {
+    const { rows, notices } = await read(join([["v1", "v2"], ...texts], "\t"), { header: ["label", "text"] });
+    expect([rows, notices]).toEqual([texts, [expect.stringMatching(/replaces the names/)]]);
+  });
+
+  test("keeps the first of a few rows, and takes its delimiter from the number of names", async () => {
+    const { rows } = await read("more,5more,a;b;c;d\n4,3,e;f;g;h\n", { header: ["x", "y", "z"] });
+    expect(rows.map((row) => row[0])).toEqual(["more", "4"]);
+  });
+
   test("needs as many names as it has columns", async () => {
     expect((await refusal(BODY, { header: ["a", "b"] })).message).toMatch(
       /4 values, but the "header" setting has 2/,
@@ -237,6 +270,11 @@ describe("faults", () => {
   const withRow = (row) => `${HEAD + join(ROWS.slice(0, 3)) + row}\n${join(ROWS.slice(3))}`;
   test.each([
     ["a short row", withRow("Lyon,1,2"), /line 5, column "kind": the row has 3 values, but the header has 4/],
+    [
+      "a short row among rows that end with a comma",
+      withRow("Lyon,1,cat").replaceAll(/(cat|dog)\n/g, "$1,\n"),
+      /line 5: the row has 4 values, but the others have 5/,
+    ],
     ["a long row", withRow("Lyon,1,2,5,cat"), /line 5: the row has 5 values/],
     ["an unclosed quote", withRow('"Lyon,1,2,cat'), /line 5: a quote is opened and not closed/],
     [

@@ -26,7 +26,15 @@ test("clutter is passed over, and any other file that is not read is named", () 
     "_temporary/0/part-1",
     ".~lock.a.csv#",
   ];
-  const other = ["README.txt", "photo.png", "old.xls", "a.csv.bak", "a/settings.json", "empty.csv"];
+  const other = [
+    "README.txt",
+    "photo.png",
+    "old.xls",
+    "a.csv.bak",
+    "a/settings.json",
+    "empty.csv",
+    ".NET/1.txt",
+  ];
   const files = [...data, ...clutter, ...other].map((name) => ({ name, size: name === "empty.csv" ? 0 : 9 }));
   const { read, unread } = selectFiles(files, {});
   expect(read.map(({ name }) => name)).toEqual(data);

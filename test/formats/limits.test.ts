@@ -23,6 +23,7 @@ test("input past each limit is refused within a 64 MB heap", () => {
     "JSON string": refused("row is longer"),
     "JSON keys": refused("different fields"),
     "Parquet size": refused("Split it"),
+    "Parquet group": refused("row group"),
     "xlsx size": refused("unpack to"),
     "xlsx span": refused("stray cell"),
   });

@@ -1,5 +1,6 @@
 // Reads endless and oversized files, and prints how each is refused. limits.test.ts runs it under a capped heap.
 import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { openTable } from "../../lib/formats/read.ts";
 import { LIMITS } from "../../lib/limits.ts";
@@ -32,6 +33,7 @@ const FILES = {
   "JSON string": endless('{"a":"', many("x")),
   "JSON keys": endless("", (turn) => `{"key${turn}": 1}\n`),
   "Parquet size": endless("PAR1\x15", many("0")),
+  "Parquet group": [readFileSync(new URL("fixtures/swollen.parquet", import.meta.url))],
   "xlsx size": [swollenWorkbook()],
   "xlsx span": [workbook({ Data: '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>' })],
 };
