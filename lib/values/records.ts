@@ -12,9 +12,9 @@ import type { RowBatch } from "./row-batch.ts";
 export function recordsToBatch(records: readonly object[], lines?: ArrayLike<number>): RowBatch {
   const numbers = new Uint32Array(records.length);
   const layout = new FieldColumns();
-  // Cells wait here as (row, column) and text, because the batch's width is known only at the end.
+  // Cells wait here as (row, column) and value, because the batch's width is known only at the end.
   const places: number[] = [];
-  const texts: string[] = [];
+  const cells: (string | number)[] = [];
   const filledBy: number[] = [];
   let row = 0;
 
@@ -30,12 +30,13 @@ export function recordsToBatch(records: readonly object[], lines?: ArrayLike<num
         continue;
       }
       if (field.column < 0) field.column = layout.columnOf(field.name, numbers[row]);
-      const text = typeof value === "string" ? value : valueText(value, numbers[row], depth);
-      if (text === "") continue;
+      const isReady = typeof value === "string" || (typeof value === "number" && Number.isFinite(value));
+      const cell = isReady ? value : valueText(value, numbers[row], depth);
+      if (cell === "") continue;
       if (filledBy[field.column] === row) throw repeatedField(field.name, numbers[row]);
       filledBy[field.column] = row;
       places.push(row, field.column);
-      texts.push(text);
+      cells.push(cell);
     }
   }
 
@@ -50,8 +51,12 @@ export function recordsToBatch(records: readonly object[], lines?: ArrayLike<num
     throw new BayesError("limit_exceeded", message);
   }
   const builder = new BatchBuilder(layout.ordered(), records.length);
-  for (let cell = 0; cell < texts.length; cell++)
-    builder.set(places[2 * cell], layout.placeOf(places[2 * cell + 1]), texts[cell]);
+  for (let at = 0; at < cells.length; at++) {
+    const cell = cells[at];
+    const column = layout.placeOf(places[2 * at + 1]);
+    if (typeof cell === "string") builder.set(places[2 * at], column, cell);
+    else builder.setNumber(places[2 * at], column, cell);
+  }
   return builder.finish(numbers);
 }
 
