@@ -56,7 +56,7 @@ class WordReader implements TextReader {
     const bag = this.bags[0];
     const distinct = this.#distinct;
     tokens.readWords(bytes, start, end);
-    const count = distinct ? distinct.find(tokens.keys, tokens.count, 2) : tokens.count;
+    const count = distinct ? distinct.find(tokens.keys, tokens.count) : tokens.count;
     bag.reset(count);
     for (let index = 0; index < count; index++) {
       const token = distinct ? distinct.positions[index] : index;

@@ -4,8 +4,8 @@ export class DistinctKeys {
   positions = new Int32Array(0);
   #slots = new Int32Array(0);
 
-  /** Takes `count` keys of one or two numbers each, and returns how many are distinct. */
-  find(keys: Int32Array, count: number, width: 1 | 2): number {
+  /** Takes `count` keys as high and low halves, and returns how many are distinct. */
+  find(keys: Int32Array, count: number): number {
     const size = 1 << (33 - Math.clz32(count));
     if (size > this.#slots.length) {
       this.#slots = new Int32Array(size);
@@ -15,11 +15,11 @@ export class DistinctKeys {
     const positions = this.positions;
     let distinct = 0;
     for (let position = 0; position < count; position++) {
-      const high = keys[width * position];
-      const low = keys[width * position + width - 1];
+      const high = keys[2 * position];
+      const low = keys[2 * position + 1];
       let slot = high & (size - 1);
       let seen = slots[slot];
-      while (seen >= 0 && (keys[width * seen] !== high || keys[width * seen + width - 1] !== low)) {
+      while (seen >= 0 && (keys[2 * seen] !== high || keys[2 * seen + 1] !== low)) {
         slot = (slot + 1) & (size - 1);
         seen = slots[slot];
       }

@@ -1,35 +1,47 @@
+/** A slot holds a key's two halves and its number plus one, so that a lookup touches one place in memory. */
+const SLOT = 3;
+/** Small tables stay nearly empty: a collision costs a mispredicted branch, and their memory costs nothing. */
+const SMALL = { keys: 1024, slotsAKey: 8 };
+
 /** Numbers 64-bit keys from 0 in the order of their arrival. The high half must be well mixed. */
 export class KeyTable {
   size = 0;
-  /** The high and the low half of each key, by its number. */
-  keys: Int32Array;
-  /** A key's number plus one, or zero. */
-  #slots: Int32Array;
+  #capacity = 0;
+  #mask = 0;
+  #slots = new Int32Array(0);
 
-  constructor(expected = 4) {
-    const capacity = 2 ** Math.ceil(Math.log2(Math.max(expected, 4)));
-    this.keys = new Int32Array(2 * capacity);
-    this.#slots = new Int32Array(2 * capacity);
+  constructor(expected = 0) {
+    this.#allocate(2 ** Math.ceil(Math.log2(Math.max(expected, 2))));
   }
 
+  /** `keys` are distinct, as high and low halves. */
   static of(keys: Int32Array): KeyTable {
     const table = new KeyTable(keys.length / 2);
-    table.keys.set(keys);
-    table.size = keys.length / 2;
-    table.#placeAll();
+    for (let at = 0; at < keys.length; at += 2) table.add(keys[at], keys[at + 1]);
     return table;
   }
 
   /** The key's number, or -1. */
   find(high: number, low: number): number {
-    return this.#slots[this.#slotOf(high, low)] - 1;
+    return this.#slots[this.#slotOf(high, low) + 2] - 1;
   }
 
   /** The key's number; a new key gets `size`. */
   add(high: number, low: number): number {
-    const slot = this.#slotOf(high, low);
-    const found = this.#slots[slot];
-    return found === 0 ? this.#insert(slot, high, low) : found - 1;
+    const found = this.find(high, low);
+    return found < 0 ? this.#insert(high, low) : found;
+  }
+
+  /** The high and the low half of each key, by its number. */
+  keys(): Int32Array<ArrayBuffer> {
+    const slots = this.#slots;
+    const keys = new Int32Array(2 * this.size);
+    for (let at = 0; at < slots.length; at += SLOT) {
+      if (slots[at + 2] === 0) continue;
+      keys[2 * slots[at + 2] - 2] = slots[at];
+      keys[2 * slots[at + 2] - 1] = slots[at + 1];
+    }
+    return keys;
   }
 
   clear(): void {
@@ -39,37 +51,35 @@ export class KeyTable {
 
   #slotOf(high: number, low: number): number {
     const slots = this.#slots;
-    const keys = this.keys;
-    const mask = slots.length - 1;
+    const mask = this.#mask;
     for (let slot = high & mask; ; slot = (slot + 1) & mask) {
-      const at = 2 * slots[slot];
-      if (at === 0 || (keys[at - 2] === high && keys[at - 1] === low)) return slot;
+      const at = SLOT * slot;
+      if (((slots[at] ^ high) | (slots[at + 1] ^ low)) === 0 || slots[at + 2] === 0) return at;
     }
   }
 
-  #insert(slot: number, high: number, low: number): number {
-    const id = this.size++;
-    const full = 2 * id === this.keys.length;
-    if (full) {
-      const keys = new Int32Array(4 * id);
-      keys.set(this.keys);
-      this.keys = keys;
-      this.#slots = new Int32Array(4 * id);
+  #insert(high: number, low: number): number {
+    if (this.size === this.#capacity) {
+      const old = this.#slots;
+      this.#allocate(2 * this.#capacity);
+      for (let at = 0; at < old.length; at += SLOT)
+        if (old[at + 2] !== 0) this.#place(old[at], old[at + 1], old[at + 2]);
     }
-    this.keys[2 * id] = high;
-    this.keys[2 * id + 1] = low;
-    if (full) this.#placeAll();
-    else this.#slots[slot] = id + 1;
-    return id;
+    this.#place(high, low, ++this.size);
+    return this.size - 1;
   }
 
-  #placeAll(): void {
-    const slots = this.#slots;
-    const mask = slots.length - 1;
-    for (let id = 0; id < this.size; id++) {
-      let slot = this.keys[2 * id] & mask;
-      while (slots[slot] !== 0) slot = (slot + 1) & mask;
-      slots[slot] = id + 1;
-    }
+  #place(high: number, low: number, stored: number): void {
+    const at = this.#slotOf(high, low);
+    this.#slots[at] = high;
+    this.#slots[at + 1] = low;
+    this.#slots[at + 2] = stored;
+  }
+
+  #allocate(capacity: number): void {
+    const slots = Math.max(2 * capacity, SMALL.slotsAKey * Math.min(capacity, SMALL.keys));
+    this.#capacity = capacity;
+    this.#mask = slots - 1;
+    this.#slots = new Int32Array(SLOT * slots);
   }
 }

@@ -1,5 +1,6 @@
-import { HIGH_PRIME, HIGH_SEED, LOW_PRIME, LOW_SEED } from "./hash.ts";
+import { LOW_PRIME, mix } from "./hash.ts";
 import { KeyTable } from "./key-table.ts";
+import { LANE_MASKS, laneAt, SECOND_LANE_MASKS } from "./lanes.ts";
 
 /** Numbers cells by their exact bytes, so that each distinct cell is decoded and folded only once. */
 export class Spellings {
@@ -11,14 +12,14 @@ export class Spellings {
 
   /** A new spelling gets the next number. */
   numberOf(bytes: Uint8Array, start: number, end: number): number {
-    let high = HIGH_SEED;
-    let low = LOW_SEED;
-    for (let at = start; at < end; at++) {
-      const byte = bytes[at];
-      high = Math.imul(high ^ byte, HIGH_PRIME);
-      low = Math.imul((low + byte) | 0, LOW_PRIME);
+    let high = 0;
+    let low = Math.imul(end - start, LOW_PRIME);
+    for (let at = start; at < end; at += 8) {
+      const left = Math.min(end - at, 8);
+      low = (mix(low ^ (laneAt(bytes, at) & LANE_MASKS[left])) + high) | 0;
+      high = mix(((high ^ (laneAt(bytes, at + 4) & SECOND_LANE_MASKS[left])) + low) | 0);
     }
-    return this.#table.add(high ^ (low >>> 15), low);
+    return this.#table.add(high, low);
   }
 
   clear(): void {

@@ -1,5 +1,4 @@
 import { ASCII_WORD, characterOf, codePointAt, markHash, SILENT, utf8Length } from "./characters.ts";
-import { DistinctKeys } from "./distinct-keys.ts";
 import { combine, HIGH_PRIME, HIGH_SEED, mix } from "./hash.ts";
 import { Tokens } from "./tokens.ts";
 
@@ -19,6 +18,16 @@ const OPENING_TOKENS = 32;
 /** All families but words stop here. */
 export const LONGEST_TEXT = 2000;
 const EDGE = 32;
+const MOST_A_TOKEN = {
+  stems: 1,
+  pairs: 1,
+  phrases: 2,
+  fragments: 3 * LONGEST_WORD,
+  neighbours: NEIGHBOURHOOD,
+};
+
+const fadeAt = (token: number) => Math.sqrt(OPENING_TOKENS / Math.max(token, OPENING_TOKENS));
+const FADES = new Float64Array(LONGEST_TEXT).map((_, token) => fadeAt(token));
 
 /** Features share a fixed space of 2^30 keys. */
 export const featureKey = (hash: number) => hash >>> 2;
@@ -27,12 +36,16 @@ export const featureKey = (hash: number) => hash >>> 2;
 export class TextFeatures {
   readonly tokens = new Tokens();
   count = 0;
-  keys = new Int32Array(256);
-  amounts = new Float64Array(256);
+  keys = new Int32Array(0);
+  amounts = new Float64Array(0);
   /** The first and the last token of each feature. */
-  sources = new Int32Array(512);
+  sources = new Int32Array(0);
 
-  readonly #distinct = new DistinctKeys();
+  /** Finds repeats. A slot holds a position plus `#first`; one from an earlier text is below that, and so is free. */
+  #slots = new Int32Array(0);
+  #first = 1;
+  #mask = 0;
+  #squares = 0;
   readonly #letters = new Int32Array(LONGEST_WORD + 2);
   readonly #stems = new Int32Array(LONGEST_TEXT);
   #stemmed = false;
@@ -47,7 +60,7 @@ export class TextFeatures {
   extract(family: Family): void {
     const { keys, count: all } = this.tokens;
     const count = Math.min(all, LONGEST_TEXT);
-    this.count = 0;
+    this.#begin(family === "words" ? all : count * MOST_A_TOKEN[family] + 1);
     if (family === "words")
       for (let token = 0; token < all; token++) this.#emit(keys[2 * token], token, token);
     else if (family === "fragments") for (let token = 0; token < count; token++) this.#emitFragments(token);
@@ -58,7 +71,8 @@ export class TextFeatures {
       else if (family === "neighbours") this.#emitNeighbours(stems, count);
       else this.#emitPairs(stems, count, family === "phrases");
     }
-    this.#weigh();
+    const scale = 1 / Math.sqrt(this.#squares);
+    for (let index = 0; index < this.count; index++) this.amounts[index] *= scale;
   }
 
   #emitPairs(stems: Int32Array, count: number, withTriples: boolean): void {
@@ -130,38 +144,36 @@ export class TextFeatures {
     return length;
   }
 
-  #emit(hash: number, first: number, last: number): void {
-    if (this.count === this.keys.length) this.#grow();
-    this.keys[this.count] = featureKey(hash);
-    this.sources[2 * this.count] = first;
-    this.sources[2 * this.count++ + 1] = last;
-  }
-
-  #grow(): void {
-    const { keys, sources } = this;
-    this.keys = new Int32Array(2 * keys.length);
-    this.sources = new Int32Array(2 * sources.length);
-    this.amounts = new Float64Array(this.keys.length);
-    this.keys.set(keys);
-    this.sources.set(sources);
-  }
-
-  #weigh(): void {
-    const { keys, sources, amounts } = this;
-    const count = this.#distinct.find(keys, this.count, 1);
-    const { positions } = this.#distinct;
-    let squares = 0;
-    for (let index = 0; index < count; index++) {
-      const from = positions[index];
-      const last = sources[2 * from + 1];
-      keys[index] = keys[from];
-      sources[2 * index] = sources[2 * from];
-      sources[2 * index + 1] = last;
-      amounts[index] = last > OPENING_TOKENS ? OPENING_TOKENS / last : 1;
-      squares += amounts[index];
+  #begin(most: number): void {
+    this.#first += this.count;
+    this.count = this.#squares = 0;
+    if (most >= this.keys.length) {
+      const room = 2 ** Math.ceil(Math.log2(Math.max(most + 1, 256)));
+      this.keys = new Int32Array(room);
+      this.amounts = new Float64Array(room);
+      this.sources = new Int32Array(2 * room);
+      this.#slots = new Int32Array(4 * room);
     }
-    const scale = 1 / squares;
-    for (let index = 0; index < count; index++) amounts[index] = Math.sqrt(amounts[index] * scale);
-    this.count = count;
+    this.#mask = Math.min(2 ** (36 - Math.clz32(most)), this.#slots.length) - 1;
+    if (this.#first < 2 ** 29) return;
+    this.#slots.fill(0);
+    this.#first = 1;
+  }
+
+  #emit(hash: number, first: number, last: number): void {
+    const key = featureKey(hash);
+    const slots = this.#slots;
+    let slot = key & this.#mask;
+    for (; slots[slot] >= this.#first; slot = (slot + 1) & this.#mask) {
+      if (this.keys[slots[slot] - this.#first] === key) return;
+    }
+    const index = this.count++;
+    const amount = last < LONGEST_TEXT ? FADES[last] : fadeAt(last);
+    slots[slot] = this.#first + index;
+    this.keys[index] = key;
+    this.amounts[index] = amount;
+    this.sources[2 * index] = first;
+    this.sources[2 * index + 1] = last;
+    this.#squares += amount * amount;
   }
 }

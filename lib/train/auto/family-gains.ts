@@ -81,13 +81,11 @@ export class FamilyGains {
       const before = shapes[4 * ownEntry];
       const after = before - own > 1e-3 * own ? before - own : 0;
       const squares = Math.max(this.#totals[2 * feature + 1] - before * before, 0) + after * after;
-      setFactors(amount, total, squares);
-      for (let entry = offsets[feature]; entry < offsets[feature + 1]; entry++) {
-        if (entry !== ownEntry) addGains(shapes, 4 * entry, into, classes[entry] * stride + offset);
-      }
-      if (after === 0) continue;
-      shapeInto(ownShape, 0, after);
-      addGains(ownShape, 0, into, ownLabel * stride + offset);
+      // The entry is changed in place for a moment, so that one loop serves all classes.
+      for (let part = 0; part < 4; part++) keptShape[part] = shapes[4 * ownEntry + part];
+      shapeInto(shapes, 4 * ownEntry, after);
+      this.#addGains(feature, amount, total, squares, into, offset, stride);
+      for (let part = 0; part < 4; part++) shapes[4 * ownEntry + part] = keptShape[part];
     }
     for (let label = 0; label < this.#logSizes.length; label++) {
       into[label * stride + offset + GAINS] += known * this.#logSizes[label];
@@ -99,23 +97,58 @@ export class FamilyGains {
    * tell what a class's only example is worth, so the features that it alone has give it at least `lift` in all.
    */
   collapse(weights: Float64Array, lift: number): { gains: Float64Array; unseen: Float64Array } {
-    const { offsets, counts } = this.counts.table;
-    const gains = new Float64Array(counts.length);
-    const parts = new Float64Array(GAINS);
+    const { offsets, classes } = this.counts.table;
+    const gains = new Float64Array(classes.length);
+    const parts = new Float64Array(GAINS * this.#logSizes.length);
     for (let feature = 0; feature < offsets.length - 1; feature++) {
-      setFactors(1, this.#totals[2 * feature], this.#totals[2 * feature + 1]);
+      this.#addGains(feature, 1, this.#totals[2 * feature], this.#totals[2 * feature + 1], parts, 0, GAINS);
       for (let entry = offsets[feature]; entry < offsets[feature + 1]; entry++) {
-        addGains(this.#shapes, 4 * entry, parts, 0);
         let gain = 0;
-        for (let part = 0; part < GAINS; part++) {
-          gain += weights[part] * parts[part];
-          parts[part] = 0;
+        for (let part = 0, at = classes[entry] * GAINS; part < GAINS; part++, at++) {
+          gain += weights[part] * parts[at];
+          parts[at] = 0;
         }
         gains[entry] = inGainUnits(gain);
       }
     }
     this.#liftLoneExamples(gains, lift);
     return { gains, unseen: this.#logSizes.map((size) => inGainUnits(size * weights[GAINS])) };
+  }
+
+  #addGains(
+    feature: number,
+    amount: number,
+    total: number,
+    squares: number,
+    into: Float64Array,
+    offset: number,
+    stride: number,
+  ): void {
+    const { offsets, classes } = this.counts.table;
+    const shapes = this.#shapes;
+    const concentrated = (amount * Math.sqrt(squares)) / total;
+    const rare = amount / Math.sqrt(1 + total);
+    const perRoot = 1 / Math.sqrt(total);
+    const perShare = 1 / (total + HEAVY);
+    for (let entry = offsets[feature], stop = offsets[feature + 1]; entry < stop; entry++) {
+      const share = shapes[4 * entry] * perShare;
+      const light = shapes[4 * entry + 1];
+      const heavy = shapes[4 * entry + 2];
+      const root = shapes[4 * entry + 3] * perRoot;
+      const at = classes[entry] * stride + offset;
+      into[at] += amount * light;
+      into[at + 1] += amount * heavy;
+      into[at + 2] += amount * root;
+      into[at + 3] += amount * share;
+      into[at + 4] += concentrated * light;
+      into[at + 5] += concentrated * heavy;
+      into[at + 6] += concentrated * root;
+      into[at + 7] += concentrated * share;
+      into[at + 8] += rare * light;
+      into[at + 9] += rare * heavy;
+      into[at + 10] += rare * root;
+      into[at + 11] += rare * share;
+    }
   }
 
   #liftLoneExamples(gains: Float64Array, lift: number): void {
@@ -132,35 +165,11 @@ export class FamilyGains {
   }
 }
 
-const ownShape = new Float32Array(4);
-/** Of the feature at hand: three reliabilities, and the two divisors of its shares. */
-const factors = new Float64Array(5);
+const keptShape = new Float32Array(4);
 
 function shapeInto(shapes: Float32Array, at: number, mass: number): void {
   shapes[at] = mass;
   shapes[at + 1] = Math.log(1 + mass / LIGHT);
   shapes[at + 2] = Math.log(1 + mass / HEAVY);
   shapes[at + 3] = Math.sqrt(mass);
-}
-
-function setFactors(amount: number, total: number, squares: number): void {
-  factors[0] = amount;
-  factors[1] = (amount * Math.sqrt(squares)) / total;
-  factors[2] = amount / Math.sqrt(1 + total);
-  factors[3] = 1 / Math.sqrt(total);
-  factors[4] = 1 / (total + HEAVY);
-}
-
-function addGains(shapes: Float32Array, from: number, into: Float64Array, to: number): void {
-  const light = shapes[from + 1];
-  const heavy = shapes[from + 2];
-  const root = shapes[from + 3] * factors[3];
-  const share = shapes[from] * factors[4];
-  for (let way = 0, at = to; way < 3; way++, at += 4) {
-    const factor = factors[way];
-    into[at] += factor * light;
-    into[at + 1] += factor * heavy;
-    into[at + 2] += factor * root;
-    into[at + 3] += factor * share;
-  }
 }

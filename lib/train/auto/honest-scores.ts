@@ -22,7 +22,7 @@ export function honestScores(observations: Observations, material: Material, tun
   const members = membersOf(observations);
   const spare = members.map((own) => own.filter((observation) => !used.has(observation)));
   if (spare.flat().length < SPARE.fewest) return inFolds(observations, material, tuned);
-  const wanted = Math.min(Math.max(used.size, 2 * SPARE.fewest), SPARE.most);
+  const wanted = Math.min(Math.max(used.size / 2, 2.5 * SPARE.fewest), SPARE.most);
   const allowance = Math.max(
     evenShare(
       wanted,

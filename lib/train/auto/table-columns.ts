@@ -21,7 +21,7 @@ export interface TableColumn {
 const RANGES = { coarse: 4, grid: 8, fine: 64 };
 const GRID_BLUR = 0.1;
 /** More values would not move the quantiles. */
-const MOST_SORTED = 20_000;
+const MOST_SORTED = 10_000;
 /** Categories × classes; the rarest categories past this count as unseen. */
 const MOST_CELLS = 2 ** 21;
 
@@ -34,16 +34,11 @@ export function tableColumns(data: readonly DataColumn[], observations: Observat
   });
 }
 
-function numberColumn(
-  { numbers, moments }: DataColumn,
-  column: number,
-  { rows }: Observations,
-): TableColumn[] {
-  const values = new Float64Array(rows.length);
+function numberColumn(data: DataColumn, column: number, { rows }: Observations): TableColumn[] {
+  const values = data.numbersOf(rows);
   const present = new Float64Array(rows.length);
   let count = 0;
   for (let index = 0; index < rows.length; index++) {
-    values[index] = numbers[rows[index]];
     if (!Number.isNaN(values[index])) present[count++] = values[index];
   }
   if (count === 0) return [];
@@ -62,7 +57,7 @@ function numberColumn(
       coarse: quantileAxis(column, values, sorted, RANGES.coarse),
       grid: { ...quantileAxis(column, values, sorted, RANGES.grid), blur: GRID_BLUR },
       number: {
-        moments,
+        moments: data.moments,
         forms() {
           forms ??= makeForms();
           return forms;

@@ -31,7 +31,7 @@ export interface Tuned {
 
 /** Bounds on the tuning rows, by rows × classes × scores and by rows × classes × tokens. */
 const BUDGET = { table: 4e6, text: 1.2e7, tokens: 3e7 };
-const ROWS = { fewest: 400, mostWithText: 8000, screening: 2000 };
+const ROWS = { fewest: 400, mostWithText: 8000, mostWithTextOfAPart: 4000, screening: 2000 };
 const STEPS = { singles: 15, all: 40 };
 
 /** Counts the views, and fits their weights to the scores that observations get when they are left out. */
@@ -44,7 +44,10 @@ export function tune(observations: Observations, { tables, texts, tokensPerRow }
   const affordable = Math.min(
     1 / (classCount * (tableSlots / BUDGET.table + textSlots / BUDGET.text)),
     texts.length > 0
-      ? Math.min(ROWS.mostWithText, BUDGET.tokens / (classCount * tokensPerRow))
+      ? Math.min(
+          observations.partial ? ROWS.mostWithTextOfAPart : ROWS.mostWithText,
+          BUDGET.tokens / (classCount * tokensPerRow),
+        )
       : Number.POSITIVE_INFINITY,
   );
   const rows = spread(observations, Math.max(affordable, ROWS.fewest));

@@ -1,3 +1,4 @@
+import { classTotals } from "../../bayes/sparse-counts.ts";
 import { categoryKey } from "../../values/category.ts";
 import { hashText } from "../../values/hash.ts";
 import { decodeText } from "../../values/row-batch.ts";
@@ -13,16 +14,27 @@ import { FeatureTally } from "./feature-tally.ts";
 import { emptyProfile, observeCell } from "./profile.ts";
 
 const MOST_CATEGORIES = 2 ** 17;
-const REMEMBERED_SPELLINGS = 2 ** 16;
+const REMEMBERED_BYTES = 2 ** 22;
+const BYTES_A_SPELLING = 64;
+
+const encoder = new TextEncoder();
+/** A profile looks no further into a cell. */
+const opening = new Uint8Array(4096);
 
 /** What is kept for each spelling, side by side in one array. */
-const [FEATURE, HIGH, LOW, TIMES, FIELDS] = [0, 1, 2, 3, 4];
+const FIELDS = 4;
+const FEATURE = 0;
+const HIGH = 1;
+const LOW = 2;
+const TIMES = 3;
 
 export class CategoryCounter implements ColumnCounter {
   readonly profile = emptyProfile();
   readonly #seed: number;
   readonly #tally = new FeatureTally(MOST_CATEGORIES);
   readonly #spellings = new Spellings();
+  readonly #texts: string[] = [];
+  #rememberedBytes = 0;
   #known = new Int32Array(8 * FIELDS);
 
   constructor(seed: number) {
@@ -34,11 +46,8 @@ export class CategoryCounter implements ColumnCounter {
     const tally = this.#tally;
     const spellings = this.#spellings;
     const seed = this.#seed;
-    if (tally.prepare(classCount) || spellings.size > REMEMBERED_SPELLINGS) spellings.clear();
-    const { documents } = tally;
+    if (tally.prepare(classCount) || this.#rememberedBytes > REMEMBERED_BYTES) this.#forget();
     const step = 2 * batch.columns.length;
-    /** A spelling's entry and one of its cells, for each spelling in this batch. */
-    const met: number[] = [];
     let known = this.#known;
     let { cells, stride } = tally.grid;
     let learned = spellings.size;
@@ -52,28 +61,36 @@ export class CategoryCounter implements ColumnCounter {
         known = this.#learn(entry, decodeText(bytes, bounds[at], bounds[at + 1]), classCount);
         ({ cells, stride } = tally.grid);
       }
-      if (known[entry + TIMES]++ === 0) met.push(entry, at);
+      known[entry + TIMES]++;
       const feature = known[entry + FEATURE];
       if (feature < 0) continue;
       cells[label * stride + feature] += weights[row];
-      documents[label] += weights[row];
       addToRowHash(hashes, row, seed, known[entry + HIGH], known[entry + LOW]);
       costs[row] += CELL_COST;
-    }
-    for (let index = 0; index < met.length; index += 2) {
-      const at = met[index + 1];
-      observeCell(this.profile, bytes, bounds[at], bounds[at + 1], known[met[index] + TIMES]);
-      known[met[index] + TIMES] = 0;
     }
   }
 
   merge({ features }: ColumnCounts, classOf: readonly number[], classCount: number): void {
+    this.#forget();
     if (features) this.#tally.merge(features, classOf, classCount);
-    this.#spellings.clear();
   }
 
   finish(classOrder: readonly number[]): ColumnCounts {
-    return { features: this.#tally.finish(classOrder) };
+    this.#forget();
+    const features = this.#tally.finish(classOrder);
+    return { features: { ...features, documents: classTotals(features.table, classOrder.length) } };
+  }
+
+  /** Each spelling goes into the profile once, for all the times that it was met. */
+  #forget(): void {
+    if (this.#texts.length === 0) return;
+    this.#texts.forEach((text, spelling) => {
+      const { written } = encoder.encodeInto(text, opening);
+      observeCell(this.profile, opening, 0, written, this.#known[FIELDS * spelling + TIMES]);
+    });
+    this.#spellings.clear();
+    this.#texts.length = 0;
+    this.#rememberedBytes = 0;
   }
 
   #learn(entry: number, text: string, classCount: number): Int32Array<ArrayBuffer> {
@@ -88,6 +105,9 @@ export class CategoryCounter implements ColumnCounter {
     this.#known[entry + FEATURE] = key === "" ? -1 : vocabulary.add(high, low);
     this.#known[entry + HIGH] = high;
     this.#known[entry + LOW] = low;
+    this.#known[entry + TIMES] = 0;
+    this.#texts.push(text);
+    this.#rememberedBytes += BYTES_A_SPELLING + text.length;
     grid.reserve(vocabulary.table.size, classCount);
     return this.#known;
   }

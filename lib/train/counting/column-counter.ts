@@ -26,7 +26,7 @@ export interface CellAt {
 }
 
 export interface NumberCounts extends Moments {
-  /** For each class, the weight of the values above zero. */
+  /** For each class, the weight of the values above zero; counted for `bernoulli` only. */
   positives: Float64Array;
   firstNegative?: CellAt;
   firstStray?: CellAt;

@@ -9,7 +9,7 @@ import { TextCounter } from "./text-counter.ts";
 
 export function counterFor(key: string, kind: CountedKind, variant: Variant): ColumnCounter {
   const [seed] = hashText(key);
-  if (kind === "number") return new NumberCounter(seed);
+  if (kind === "number") return new NumberCounter(seed, variant);
   if (kind === "category") return new CategoryCounter(seed);
   if (kind === "text") return new TextCounter(seed, variant);
   const profile = emptyProfile();

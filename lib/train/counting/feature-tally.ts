@@ -53,7 +53,7 @@ export class FeatureTally {
   #snapshot(classOrder: readonly number[]): FeatureCounts {
     const { table, buckets } = this.vocabulary;
     this.grid.reserve(table.size, classOrder.length);
-    const keys = table.keys.slice(0, 2 * table.size);
+    const keys = table.keys();
     new BigUint64Array(keys.buffer).sort();
     const rankOf = new Int32Array(table.size);
     for (let rank = 0; rank < rankOf.length; rank++)

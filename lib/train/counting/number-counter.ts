@@ -1,4 +1,5 @@
 import { addGroup, emptyMoments, mergeMoments } from "../../bayes/gaussian.ts";
+import type { Variant } from "../../settings.ts";
 import { isUsableNumber } from "../../values/magnitude.ts";
 import { parseNumber } from "../../values/number.ts";
 import { cellText } from "../../values/row-batch.ts";
@@ -22,6 +23,7 @@ const halves = new Int32Array(float.buffer);
 export class NumberCounter implements ColumnCounter {
   readonly profile = emptyProfile();
   readonly #seed: number;
+  readonly #countsPositives: boolean;
   readonly #counts: NumberCounts = {
     ...emptyMoments(0),
     positives: new Float64Array(0),
@@ -29,7 +31,8 @@ export class NumberCounter implements ColumnCounter {
     firstStray: undefined,
   };
 
-  constructor(seed: number) {
+  constructor(seed: number, variant: Variant) {
+    this.#countsPositives = variant === "bernoulli";
     this.#seed = seed;
   }
 
@@ -41,6 +44,8 @@ export class NumberCounter implements ColumnCounter {
     const { numberSketch } = this.profile;
     const seed = this.#seed;
     const step = 2 * batch.columns.length;
+    const sketching = numberSketch.some((bits) => bits !== -1);
+    const countsPositives = this.#countsPositives;
     let numbers = 0;
     let negatives = 0;
     for (let row = 0, at = 2 * position; row < batch.rows; row++, at += step) {
@@ -54,9 +59,9 @@ export class NumberCounter implements ColumnCounter {
         continue;
       }
       addGroup(counts, label, weights[row], value, 0);
-      positives[label] += weights[row] * Number(value > 0);
+      if (countsPositives && value > 0) positives[label] += weights[row];
       float[0] = value;
-      sketchNumber(numberSketch, halves[1], halves[0]);
+      if (sketching) sketchNumber(numberSketch, halves[1], halves[0]);
       addToRowHash(hashes, row, seed, halves[1], halves[0]);
       costs[row] += CELL_COST;
       negatives |= halves[1];

@@ -20,6 +20,7 @@ export interface Profile {
 
 const SKETCH_BITS = 1024;
 const OPENING_BYTES = 128;
+const OPENING_WORDS = 10;
 const LONGEST_DATE = 48;
 const LONGEST_MISSING_MARK = 16;
 
@@ -97,7 +98,7 @@ export function observeOther(
   let spaced = 0;
   // The letters in the present run; a digit spoils the run, since codes such as N1A1 are not prose.
   let letters = 0;
-  for (let at = start; at < end && visible < OPENING_BYTES; at++) {
+  for (let at = start; at < end && visible < OPENING_BYTES && spaced < OPENING_WORDS; at++) {
     const byte = bytes[at];
     const lower = ASCII_WORD[byte];
     if (byte > 32) {

@@ -1,5 +1,20 @@
 import { mix } from "../../values/hash.ts";
-import { byPlace, byText, type LabelledRows } from "./column-counter.ts";
+import { byText, type LabelledRows } from "./column-counter.ts";
+import {
+  COPIES,
+  COST,
+  FIELDS,
+  FILE,
+  ID,
+  KeptRows,
+  LABEL,
+  LAST_FILE,
+  LAYOUT,
+  LINE,
+  SIZE,
+  START,
+  WEIGHT,
+} from "./kept-rows.ts";
 import { packCells, packedSize, type Sample } from "./sample.ts";
 
 const ROW_COST = 16;
@@ -7,20 +22,17 @@ const ROW_COST = 16;
 const HIGHEST_CELLS_COST = 2000;
 const BYTES_A_COST = 24;
 const NO_CUTOFF = 2 ** 53;
-const POOL_BYTES = 2 ** 20;
+const SLACK = 1.5;
 
-interface Row {
-  id: number;
-  cost: number;
-  weight: number;
-  copies: number;
-  file: string;
-  line: number;
-  lastFile: string;
-  layout: readonly string[];
-  pool: Uint8Array;
-  start: number;
-  end: number;
+/** Numbers distinct things in the order of their arrival. */
+class Numbering<Item> {
+  readonly items: Item[] = [];
+  readonly #numbers = new Map<string, number>();
+
+  numberOf(item: Item, name: string): number {
+    if (!this.#numbers.has(name)) this.#numbers.set(name, this.items.push(item) - 1);
+    return this.#numbers.get(name) as number;
+  }
 }
 
 /**
@@ -30,175 +42,158 @@ interface Row {
  */
 export class Sampler {
   readonly #budget: number;
-  readonly #byClass: Map<number, Row>[] = [];
+  readonly #kept = new KeptRows();
   readonly #cutoffs: number[] = [];
+  readonly #files = new Numbering<string>();
+  readonly #layouts = new Numbering<readonly string[]>();
   #cost = 0;
-  #pool = new Uint8Array(0);
-  #used = 0;
 
   constructor(budget: number) {
     this.#budget = budget;
   }
 
-  /** Keeps the cells at `positions`, which are those of the columns in `layout`. */
-  offer(rows: LabelledRows, layout: readonly string[], positions: Int32Array): void {
-    const { batch, file, labels, weights, hashes, costs } = rows;
-    this.#reserve(rows.classCount);
+  /** Names the columns whose cells a row keeps. */
+  layoutOf(keys: readonly string[]): number {
+    return this.#layouts.numberOf(keys, JSON.stringify(keys));
+  }
+
+  /** Keeps the cells at `positions`. Files must come in the order of their names. */
+  offer(rows: LabelledRows, layout: number, positions: Int32Array): void {
+    const { batch, labels, weights, hashes, costs } = rows;
+    const kept = this.#kept;
+    const cutoffs = this.#reserve(rows.classCount);
+    const file = this.#files.numberOf(rows.file, rows.file);
     for (let row = 0; row < batch.rows; row++) {
-      const label = labels[row];
-      if (label < 0) continue;
       const id = rowId(hashes, row);
-      if (id >= this.#cutoffs[label]) continue;
-      const known = this.#byClass[label].get(id);
-      if (known) {
-        known.weight += weights[row];
-        known.copies++;
-        known.lastFile = file;
-        continue;
+      if (labels[row] < 0 || id >= cutoffs[labels[row]]) continue;
+      const at = kept.place(id, labels[row]);
+      const { fields } = kept;
+      if (fields[at + COPIES] === 0) {
+        const size = packedSize(batch, row, positions);
+        const start = kept.claim(at, size);
+        packCells(batch, row, positions, kept.bytes, start);
+        fields[at + COST] =
+          ROW_COST + Math.max(Math.min(costs[row], HIGHEST_CELLS_COST), Math.floor(size / BYTES_A_COST));
+        fields[at + FILE] = file;
+        fields[at + LINE] = batch.lines[row];
+        fields[at + LAYOUT] = layout;
+        this.#cost += fields[at + COST];
       }
-      const start = this.#claim(packedSize(batch, row, positions));
-      const pool = this.#pool;
-      const end = packCells(batch, row, positions, pool, start);
-      const cost =
-        ROW_COST +
-        Math.max(Math.min(costs[row], HIGHEST_CELLS_COST), Math.floor((end - start) / BYTES_A_COST));
-      const line = batch.lines[row];
-      this.#keep(label, {
-        id,
-        cost,
-        weight: weights[row],
-        copies: 1,
-        file,
-        line,
-        lastFile: file,
-        layout,
-        pool,
-        start,
-        end,
-      });
+      fields[at + WEIGHT] += weights[row];
+      fields[at + COPIES]++;
+      fields[at + LAST_FILE] = file;
     }
-    this.#pruneWhenFull();
+    if (this.#cost > SLACK * this.#budget) this.#prune();
   }
 
   merge(part: Sample, classOf: readonly number[], classCount: number): void {
-    this.#reserve(classCount);
+    const kept = this.#kept;
+    const cutoffs = this.#reserve(classCount);
     classOf.forEach((own, label) => {
-      this.#cutoffs[own] = Math.min(this.#cutoffs[own], part.cutoffs[label]);
+      cutoffs[own] = Math.min(cutoffs[own], part.cutoffs[label]);
     });
-    for (let index = 0; index < part.ids.length; index++) {
-      const label = classOf[part.labels[index]];
-      if (part.ids[index] >= this.#cutoffs[label]) continue;
-      const row: Row = {
-        id: part.ids[index],
-        cost: part.costs[index],
-        weight: part.weights[index],
-        copies: part.copies[index],
-        file: part.fileNames[part.files[index]],
-        line: part.lines[index],
-        lastFile: part.fileNames[part.lastFiles[index]],
-        layout: part.layoutKeys[part.layouts[index]],
-        pool: part.bytes,
-        start: part.offsets[index],
-        end: part.offsets[index + 1],
-      };
-      const known = this.#byClass[label].get(row.id);
-      if (!known) {
-        this.#keep(label, row);
-        continue;
+    const files = part.fileNames.map((name) => this.#files.numberOf(name, name));
+    const layouts = part.layoutKeys.map((keys) => this.layoutOf(keys));
+    const names = this.#files.items;
+    for (let row = 0; row < part.ids.length; row++) {
+      const label = classOf[part.labels[row]];
+      if (part.ids[row] >= cutoffs[label]) continue;
+      const at = kept.place(part.ids[row], label);
+      const { fields } = kept;
+      const [file, lastFile] = [files[part.files[row]], files[part.lastFiles[row]]];
+      const isNew = fields[at + COPIES] === 0;
+      if (
+        isNew ||
+        (byText(names[file], names[fields[at + FILE]]) || part.lines[row] - fields[at + LINE]) < 0
+      ) {
+        const start = kept.claim(at, part.offsets[row + 1] - part.offsets[row]);
+        kept.bytes.set(part.bytes.subarray(part.offsets[row], part.offsets[row + 1]), start);
+        this.#cost += part.costs[row] - fields[at + COST];
+        fields[at + COST] = part.costs[row];
+        fields[at + FILE] = file;
+        fields[at + LINE] = part.lines[row];
+        fields[at + LAYOUT] = layouts[part.layouts[row]];
       }
-      const first = byPlace(known, row) <= 0 ? known : row;
-      const lastFile = byText(known.lastFile, row.lastFile) > 0 ? known.lastFile : row.lastFile;
-      Object.assign(known, first, {
-        lastFile,
-        weight: known.weight + row.weight,
-        copies: known.copies + row.copies,
-      });
+      if (isNew || names[lastFile] > names[fields[at + LAST_FILE]]) fields[at + LAST_FILE] = lastFile;
+      fields[at + WEIGHT] += part.weights[row];
+      fields[at + COPIES] += part.copies[row];
     }
-    this.#pruneWhenFull();
+    if (this.#cost > SLACK * this.#budget) this.#prune();
   }
 
   finish(classOrder: readonly number[]): Sample {
     this.#reserve(classOrder.length);
-    const byClass = this.#prune();
-    const rows = classOrder.flatMap((label) => byClass[label]);
-    const files = new Set<string>();
-    for (const { file, lastFile } of rows) files.add(file).add(lastFile);
-    const fileNames = [...files].sort(byText);
-    const fileIndex = new Map(fileNames.map((file, index) => [file, index]));
-    const layouts = numberLayouts(rows);
-    const floats = (field: (row: Row) => number) => new Float64Array(rows.map(field));
-    const integers = (field: (row: Row) => number) => new Int32Array(rows.map(field));
-    const bytes = gather(rows);
+    this.#prune();
+    const { fields, bytes: pool } = this.#kept;
+    const byClass = this.#kept.byClass(classOrder.length);
+    const places = new Int32Array(this.#kept.size);
+    classOrder.reduce((filled, label) => {
+      places.set(byClass[label], filled);
+      return filled + byClass[label].length;
+    }, 0);
+    const column = (field: number) => {
+      const values = new Float64Array(places.length);
+      for (let row = 0; row < places.length; row++) values[row] = fields[places[row] + field];
+      return values;
+    };
+    const renumbered = (field: number, order: readonly number[]) => {
+      const ranks: number[] = [];
+      for (const [rank, number] of order.entries()) ranks[number] = rank;
+      return new Int32Array(column(field).map((number) => ranks[number]));
+    };
+    const offsets = new Int32Array(places.length + 1);
+    for (let row = 0; row < places.length; row++)
+      offsets[row + 1] = offsets[row] + fields[places[row] + SIZE];
+    const bytes = new Uint8Array(offsets[places.length]);
+    places.forEach((at, row) => {
+      bytes.set(pool.subarray(fields[at + START], fields[at + START] + fields[at + SIZE]), offsets[row]);
+    });
+    const names = this.#files.items;
+    const files = [...new Set([...new Set(column(FILE)), ...new Set(column(LAST_FILE))])];
+    files.sort((a, b) => byText(names[a], names[b]));
+    const layouts = [...new Set(column(LAYOUT))];
     return {
       cutoffs: Float64Array.from(classOrder, (label) => this.#cutoffs[label]),
-      ids: floats(({ id }) => id),
-      labels: new Int32Array(classOrder.flatMap((label, rank) => byClass[label].map(() => rank))),
-      costs: integers(({ cost }) => cost),
-      weights: floats(({ weight }) => weight),
-      copies: floats(({ copies }) => copies),
-      fileNames,
-      files: integers(({ file }) => fileIndex.get(file) ?? 0),
-      lines: floats(({ line }) => line),
-      lastFiles: integers(({ lastFile }) => fileIndex.get(lastFile) ?? 0),
-      layoutKeys: layouts.keys,
-      layouts: integers(({ layout }) => layouts.indexOf.get(layout) ?? 0),
+      ids: column(ID),
+      labels: renumbered(LABEL, classOrder),
+      costs: new Int32Array(column(COST)),
+      weights: column(WEIGHT),
+      copies: column(COPIES),
+      fileNames: files.map((file) => names[file]),
+      files: renumbered(FILE, files),
+      lines: column(LINE),
+      lastFiles: renumbered(LAST_FILE, files),
+      layoutKeys: layouts.map((layout) => this.#layouts.items[layout]),
+      layouts: renumbered(LAYOUT, layouts),
       bytes,
-      offsets: new Int32Array([...rows.map(({ start }) => start), bytes.length]),
+      offsets,
     };
   }
 
-  #reserve(classCount: number): void {
-    while (this.#byClass.length < classCount) {
-      this.#byClass.push(new Map());
-      this.#cutoffs.push(NO_CUTOFF);
-    }
+  #reserve(classCount: number): number[] {
+    while (this.#cutoffs.length < classCount) this.#cutoffs.push(NO_CUTOFF);
+    return this.#cutoffs;
   }
 
-  #claim(size: number): number {
-    if (this.#used + size > this.#pool.length) {
-      this.#pool = new Uint8Array(Math.max(size, Math.min(4 * this.#pool.length + 256, POOL_BYTES)));
-      this.#used = 0;
-    }
-    this.#used += size;
-    return this.#used - size;
-  }
-
-  #keep(label: number, row: Row): void {
-    this.#byClass[label].set(row.id, row);
-    this.#cost += row.cost;
-  }
-
-  #pruneWhenFull(): void {
-    // Gathering frees the pools that dropped rows were in.
-    if (this.#cost > 1.75 * this.#budget) gather(this.#prune().flat());
-  }
-
-  /** Returns each class's rows in the order of their ids. */
-  #prune(): Row[][] {
-    const wanted = this.#byClass.map((rows, label) => {
-      if (this.#cutoffs[label] !== NO_CUTOFF) return Number.POSITIVE_INFINITY;
-      let cost = 0;
-      for (const row of rows.values()) cost += row.cost;
-      return cost;
-    });
+  #prune(): void {
+    const { fields, size } = this.#kept;
+    const cutoffs = this.#cutoffs;
+    const wanted = cutoffs.map((cutoff): number => (cutoff === NO_CUTOFF ? 0 : Number.POSITIVE_INFINITY));
+    for (let at = 0; at < size * FIELDS; at += FIELDS) wanted[fields[at + LABEL]] += fields[at + COST];
     const allowance = evenShare(this.#budget, wanted);
+    if (allowance === Number.POSITIVE_INFINITY) return;
     this.#cost = 0;
-    return this.#byClass.map((rows, label) => {
-      const kept: Row[] = [];
+    this.#kept.byClass(cutoffs.length).forEach((places, label) => {
       let cost = 0;
-      for (const id of new Float64Array(rows.keys()).sort()) {
-        const row = rows.get(id) as Row;
-        if (kept.length > 0 && cost + row.cost > allowance)
-          this.#cutoffs[label] = Math.min(this.#cutoffs[label], id);
-        if (id >= this.#cutoffs[label]) rows.delete(id);
-        else {
-          cost += row.cost;
-          kept.push(row);
-        }
+      for (const at of places) {
+        if (cost > 0 && cost + fields[at + COST] > allowance)
+          cutoffs[label] = Math.min(cutoffs[label], fields[at + ID]);
+        if (fields[at + ID] >= cutoffs[label]) break;
+        cost += fields[at + COST];
       }
       this.#cost += cost;
-      return kept;
     });
+    this.#kept.dropFrom(cutoffs);
   }
 }
 
@@ -222,31 +217,4 @@ export function evenShare(budget: number, wanted: readonly number[]): number {
     left -= amount;
   }
   return Number.POSITIVE_INFINITY;
-}
-
-/** Moves the rows' cells into one new pool. */
-function gather(rows: Row[]): Uint8Array {
-  const pool = new Uint8Array(rows.reduce((size, { start, end }) => size + end - start, 0));
-  let at = 0;
-  for (const row of rows) {
-    pool.set(row.pool.subarray(row.start, row.end), at);
-    row.pool = pool;
-    row.end = at + row.end - row.start;
-    row.start = at;
-    at = row.end;
-  }
-  return pool;
-}
-
-function numberLayouts(rows: readonly Row[]) {
-  const keys: (readonly string[])[] = [];
-  const byContent = new Map<string, number>();
-  const indexOf = new Map<readonly string[], number>();
-  for (const { layout } of rows) {
-    if (indexOf.has(layout)) continue;
-    const content = JSON.stringify(layout);
-    if (!byContent.has(content)) byContent.set(content, keys.push(layout) - 1);
-    indexOf.set(layout, byContent.get(content) ?? 0);
-  }
-  return { keys, indexOf };
 }

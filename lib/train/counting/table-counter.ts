@@ -24,7 +24,7 @@ interface Layout {
   label: number;
   weight: number;
   counters: [position: number, counter: ColumnCounter][];
-  sampledKeys: string[];
+  sampledLayout: number;
   sampledPositions: Int32Array;
 }
 
@@ -63,7 +63,7 @@ export class TableCounter {
       labelled ||= layout.label >= 0;
       const rows = this.#label(batch, layout, file);
       for (const [position, counter] of layout.counters) counter.count(rows, position);
-      tally.sampler.offer(rows, layout.sampledKeys, layout.sampledPositions);
+      tally.sampler.offer(rows, layout.sampledLayout, layout.sampledPositions);
       if (notes.tooManyClasses) break;
     }
     // An example that was sent before the label changed must not fail the model.
@@ -116,7 +116,7 @@ export class TableCounter {
       label,
       weight,
       counters: columns.map(({ position, counter }) => [position, counter]),
-      sampledKeys: sampled.map(({ key }) => key),
+      sampledLayout: tally.sampler.layoutOf(sampled.map(({ key }) => key)),
       sampledPositions: Int32Array.from(sampled, ({ position }) => position),
     };
   }

@@ -69,14 +69,18 @@ export class TextCounter implements ColumnCounter {
     addToRowHash(hashes, row, this.#seed, high, low);
   }
 
+  #idsFor(count: number): Int32Array {
+    if (count > this.#ids.length) this.#ids = new Int32Array(2 * count);
+    return this.#ids;
+  }
+
   #addTokens(label: number, weight: number, classCount: number): void {
     const { vocabulary, grid } = this.#tally;
     const { keys } = this.#tokens;
     const once = this.#variant === "bernoulli";
-    const count = once ? this.#distinct.find(keys, this.#tokens.count, 2) : this.#tokens.count;
+    const count = once ? this.#distinct.find(keys, this.#tokens.count) : this.#tokens.count;
     const { positions } = this.#distinct;
-    if (count > this.#ids.length) this.#ids = new Int32Array(2 * count);
-    const ids = this.#ids;
+    const ids = this.#idsFor(count);
     for (let index = 0; index < count; index++) {
       const at = 2 * (once ? positions[index] : index);
       ids[index] = vocabulary.add(keys[at], keys[at + 1]);
@@ -91,12 +95,13 @@ export class TextCounter implements ColumnCounter {
     const { vocabulary, grid } = this.#tally;
     this.#text.extract("words");
     const { keys, amounts, count } = this.#text;
-    for (let index = 0; index < count; index++) keys[index] = vocabulary.add(keys[index], 0);
+    const ids = this.#idsFor(count);
+    for (let index = 0; index < count; index++) ids[index] = vocabulary.add(keys[index], 0);
     grid.reserve(vocabulary.table.size, classCount);
     const { cells } = grid;
     const first = label * grid.stride;
     for (let index = 0; index < count; index++) {
-      cells[first + keys[index]] += weight * (amounts[index] + ROUNDER - ROUNDER);
+      cells[first + ids[index]] += weight * (amounts[index] + ROUNDER - ROUNDER);
     }
   }
 }

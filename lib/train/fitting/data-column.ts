@@ -63,14 +63,18 @@ export class DataColumn {
 
   /** For each sampled row; NaN where there is none. */
   get numbers(): Float64Array {
-    if (this.#numbers) return this.#numbers;
-    const { bytes, bounds, rows } = this.batch;
-    const numbers = new Float64Array(rows);
-    for (let row = 0; row < rows; row++) {
-      const value = parseNumber(bytes, bounds[this.at(row)], bounds[this.at(row) + 1]) + 0;
-      numbers[row] = isUsableNumber(value) ? value : Number.NaN;
+    this.#numbers ??= this.numbersOf(new Int32Array(this.batch.rows).map((_, row) => row));
+    return this.#numbers;
+  }
+
+  numbersOf(rows: Int32Array): Float64Array {
+    const { bytes, bounds } = this.batch;
+    const numbers = new Float64Array(rows.length);
+    for (let index = 0; index < rows.length; index++) {
+      const at = this.at(rows[index]);
+      const value = parseNumber(bytes, bounds[at], bounds[at + 1]) + 0;
+      numbers[index] = isUsableNumber(value) ? value : Number.NaN;
     }
-    this.#numbers = numbers;
     return numbers;
   }
 

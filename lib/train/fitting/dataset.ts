@@ -66,20 +66,19 @@ export function datasetOf(statistics: Statistics, settings: Settings): Dataset {
   };
 }
 
-/** About `most` of the candidates, at random, but shared evenly among the classes and in their order. */
-export function pickRows(
-  { sample, classes }: Dataset,
-  most: number,
-  isCandidate = (_row: number) => true,
-): Int32Array {
+/** About `most` sampled rows, at random, but shared evenly among the classes and in their order. */
+export function pickRows({ sample: { labels }, classes }: Dataset, most: number): Int32Array {
   const sizes = classes.map(() => 0);
-  for (let row = 0; row < sample.labels.length; row++) if (isCandidate(row)) sizes[sample.labels[row]]++;
+  for (let row = 0; row < labels.length; row++) sizes[labels[row]]++;
   const allowance = Math.max(evenShare(most, sizes), 1);
-  sizes.fill(0);
+  const picked: number[] = [];
+  let first = 0;
   // The sample is in the order of its hashes.
-  return Int32Array.from(sample.labels.keys()).filter(
-    (row) => isCandidate(row) && ++sizes[sample.labels[row]] <= allowance,
-  );
+  for (const size of sizes) {
+    for (let rank = 0; rank < size && rank + 1 <= allowance; rank++) picked.push(first + rank);
+    first += size;
+  }
+  return Int32Array.from(picked);
 }
 
 /** Scales `weights` so that the rows of each class together weigh its total. */

@@ -72,7 +72,10 @@ function isSerialNumber(column: DataColumn, sample: Sample): boolean {
   const cells = column.profile.numbers;
   if (cells < ROWS_TO_JUDGE_BY || distinctIn(column.profile.numberSketch) < 0.8 * ROWS_TO_JUDGE_BY)
     return false;
-  if (column.numbers.some((value) => !Number.isInteger(value) && !Number.isNaN(value))) return false;
+  const isFraction = (value: number) => value % 1 > 0 || value % 1 < 0;
+  // The first few rows settle it for most columns.
+  const few = Int32Array.from({ length: Math.min(sample.ids.length, ROWS_TO_JUDGE_BY) }, (_, row) => row);
+  if (column.numbersOf(few).some(isFraction) || column.numbers.some(isFraction)) return false;
   const values = column.numbers.filter((value) => !Number.isNaN(value)).sort();
   const distinct = values.filter((value, index) => value !== values[index - 1]).length;
   const byName = distinctShareByName(column.name);

@@ -2,7 +2,7 @@ import { shares, sum } from "../../bayes/posterior.ts";
 import { classTotals, featureTotals } from "../../bayes/sparse-counts.ts";
 import { rangeName } from "../../classify/describe-weighted.ts";
 import type { DataColumn } from "../fitting/data-column.ts";
-import type { Dataset } from "../fitting/dataset.ts";
+import { type Dataset, pickRows } from "../fitting/dataset.ts";
 import type { Learned } from "../fitting/learned.ts";
 import type { ColumnReport } from "../report.ts";
 import type { Statistics } from "../statistics.ts";
@@ -12,7 +12,7 @@ const CATEGORIES = 12;
 const WORDS_A_CLASS = 12;
 /** Bounds the report: only so many columns × classes get a distribution, the most important first. */
 const MOST_DISTRIBUTIONS = 2000;
-const ROWS_A_DISTRIBUTION = 10_000;
+const ROWS_A_DISTRIBUTION = 2500;
 
 export function columnReports(statistics: Statistics, dataset: Dataset, learned: Learned): ColumnReport[] {
   const importance = shares(learned.support.map((support) => Math.max(support, 0)));
@@ -20,6 +20,7 @@ export function columnReports(statistics: Statistics, dataset: Dataset, learned:
   const pictured = new Set(
     ranked.slice(0, Math.max(MOST_DISTRIBUTIONS / Math.max(dataset.classes.length, 20), 1)),
   );
+  const rows = pickRows(dataset, ROWS_A_DISTRIBUTION);
   const indexOf = new Map(dataset.columns.map(({ key }, index) => [key, index]));
   const profiles = new Map(statistics.columns.map((column) => [column.key, column]));
   return statistics.names.flatMap(({ key, name }): ColumnReport[] => {
@@ -38,16 +39,23 @@ export function columnReports(statistics: Statistics, dataset: Dataset, learned:
     if (column.kind === "text") return [{ ...report, words: tellingWords(column, dataset) }];
     if (!pictured.has(index)) return [report];
     return [
-      { ...report, distribution: column.kind === "number" ? ranges(column, dataset) : commonValues(column) },
+      {
+        ...report,
+        distribution: column.kind === "number" ? ranges(column, dataset, rows) : commonValues(column),
+      },
     ];
   });
 }
 
 const rounded = (share: number) => Math.round(share * 1e4) / 1e4;
 
-function ranges({ numbers }: DataColumn, { sample, classes }: Dataset): ColumnReport["distribution"] {
-  const stride = Math.ceil(numbers.length / ROWS_A_DISTRIBUTION);
-  const sorted = numbers.filter((value, row) => row % stride === 0 && !Number.isNaN(value)).sort();
+function ranges(
+  column: DataColumn,
+  { sample, classes }: Dataset,
+  rows: Int32Array,
+): ColumnReport["distribution"] {
+  const numbers = column.numbersOf(rows);
+  const sorted = numbers.filter((value) => !Number.isNaN(value)).sort();
   if (sorted.length === 0) return [];
   const distinct = sorted.filter((value, index) => value !== sorted[index - 1]);
   const edges = distinct.length <= RANGES ? [...distinct.subarray(1)] : evenEdges(sorted);
@@ -56,7 +64,7 @@ function ranges({ numbers }: DataColumn, { sample, classes }: Dataset): ColumnRe
     if (Number.isNaN(numbers[row])) continue;
     let range = 0;
     while (range < edges.length && numbers[row] >= edges[range]) range++;
-    weights[sample.labels[row]][range] += sample.weights[row];
+    weights[sample.labels[rows[row]]][range] += sample.weights[rows[row]];
   }
   const byClass = weights.map(shares);
   return Array.from({ length: edges.length + 1 }, (_, range) => ({
