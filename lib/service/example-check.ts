@@ -2,17 +2,16 @@ import { BayesError, quote } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { Settings } from "../settings.ts";
 import type { Store } from "../store/store.ts";
-import { countTables } from "../train/count.ts";
 import type { Report } from "../train/report.ts";
 import { categoryKey } from "../values/category.ts";
 import { columnKey } from "../values/fold.ts";
 import { isUsableNumber } from "../values/magnitude.ts";
 import { isMissingNumber, parseNumber } from "../values/number.ts";
 import { recordsToBatch } from "../values/records.ts";
-import { cellText, type ReadListener, type Table } from "../values/row-batch.ts";
+import { cellText } from "../values/row-batch.ts";
 import { currentSettings } from "./files.ts";
-import { chooseFiles, isExample, listFolder, tableOf } from "./folder.ts";
-import { withSource } from "./source.ts";
+import { type FolderFile, tableOf } from "./folder.ts";
+import { firstDataFile, labelOfFile, labelOfRow } from "./label-guess.ts";
 import { findVersion } from "./state.ts";
 import { withState } from "./stored-versions.ts";
 import { readReport } from "./versions.ts";
@@ -40,11 +39,26 @@ export async function exampleChecker(store: Store, model: string, first: Row) {
     }),
   ]);
   const expected = expectations(settings, report);
-  expected.label ??= await guessLabel(store, model, first, settings);
+  let listing: Promise<FolderFile | undefined> | undefined;
+  // Most requests never need the listing.
+  const dataFile = () => {
+    listing ??= firstDataFile(store, model, settings);
+    return listing;
+  };
+  if (expected.label === undefined) {
+    const file = await dataFile();
+    expected.label = file ? await labelOfFile(store, file, settings) : labelOfRow(first, settings);
+  }
 
-  return async (name: string, row: Row): Promise<string> => {
-    checkCells(row, expected, settings);
-    const line = `${JSON.stringify(withLabelLast(row, expected, settings))}\n`;
+  return async (name: string, sent: Row): Promise<string> => {
+    checkCells(sent, expected, settings);
+    const row = withLabelLast(sent, expected, settings);
+    const rival = labelOfRow(row, settings);
+    // Examples sway the guess of the label only when they are all the data there is.
+    if (columnKey(rival) !== columnKey(expected.label ?? rival) && !(await dataFile())) {
+      throw refuse('this field would be taken for the label. Leave it out, or set "label".', rival);
+    }
+    const line = `${JSON.stringify(row)}\n`;
     await checkReadable(name, line);
     return line;
   };
@@ -62,31 +76,6 @@ function expectations(settings: Settings, report: Report | undefined): Expected 
     kinds: new Map(kinds.map(([name, kind]) => [columnKey(name), kind])),
     classes: new Map(sameTask ? report.classes.map((known) => [categoryKey(known.label), known.label]) : []),
   };
-}
-
-/** As training will guess it: from the first data file's header, or from the examples when they are all there is. */
-async function guessLabel(store: Store, model: string, row: Row, settings: Settings) {
-  const guess = async (table: Table) => {
-    const { label, names } = await countTables([table], settings);
-    return names.find(({ key }) => key === label)?.name;
-  };
-  const { files } = chooseFiles((await listFolder(store, model)).files, settings);
-  const first = files.find(({ name }) => !isExample(name));
-  if (!first) return guess({ name: "examples[0]", batches: () => [recordsToBatch([row])] });
-  // If that file is unreadable, training fails on it whatever the examples hold.
-  return withSource(store, first, (source) => guess(firstRows(tableOf(source, settings)))).catch((error) =>
-    error instanceof BayesError ? undefined : Promise.reject(error),
-  );
-}
-
-function firstRows(table: Table): Table {
-  async function* batches(listener: ReadListener) {
-    for await (const batch of table.batches(listener)) {
-      yield batch;
-      if (batch.rows > 0) return;
-    }
-  }
-  return { name: table.name, batches };
 }
 
 function checkCells(row: Row, { label, kinds, classes }: Expected, settings: Settings): void {

@@ -199,6 +199,7 @@ describe("examples", () => {
     await rig.addExamples(...fruitRows(30, 1).map((cells, id) => ({ id: id + 1, row: cells })));
     await rig.drain();
     await rig.addExamples({ id: 0, row: { fruit: "pear", width: 12 } });
+    expect((await rig.addExamples({ id: 99, row: { target: "x", ...row } })).error.column).toBe("target");
     expect(await rig.upload({})).toMatchObject({ state: "ready", rows: 31, label: "fruit" });
   });
 });

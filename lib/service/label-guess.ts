@@ -1,0 +1,38 @@
+import { BayesError } from "../errors.ts";
+import type { Source } from "../formats/read.ts";
+import type { Settings } from "../settings.ts";
+import type { Store } from "../store/store.ts";
+import { chooseLabel } from "../train/plan.ts";
+import { columnKey } from "../values/fold.ts";
+import { recordsToBatch } from "../values/records.ts";
+import { chooseFiles, type FolderFile, isExample, listFolder, tableOf } from "./folder.ts";
+import { withSource } from "./source.ts";
+
+/** The column that training would take for the label, were these all the columns. */
+function labelAmong(columns: readonly string[], settings: Settings): string {
+  const place = { supplementary: false, file: "", line: 1 };
+  const names = columns.map((name, position) => ({ key: columnKey(name), name, position, ...place }));
+  const label = chooseLabel(names, settings);
+  return names.find(({ key }) => key === label)?.name ?? label;
+}
+
+export function labelOfRow(row: object, settings: Settings): string {
+  return labelAmong(recordsToBatch([row]).columns, settings);
+}
+
+export async function firstDataFile(store: Store, model: string, settings: Settings) {
+  const { files } = chooseFiles((await listFolder(store, model)).files, settings);
+  return files.find(({ name }) => !isExample(name));
+}
+
+/** From the file's first rows. Undefined when it is unreadable, which is for training to report. */
+export function labelOfFile(store: Store, file: FolderFile, settings: Settings): Promise<string | undefined> {
+  const read = async (source: Source) => {
+    for await (const { columns } of tableOf(source, settings).batches({ badRow() {}, notice() {} })) {
+      return labelAmong(columns, settings);
+    }
+  };
+  return withSource(store, file, read).catch((error) =>
+    error instanceof BayesError ? undefined : Promise.reject(error),
+  );
+}
