@@ -36,7 +36,7 @@ const ColumnSchema = v.object({
   /** `auto`, of a number: the ways to sort it into cells, and what standardises it. */
   ranges: v.optional(v.array(v.object({ edges: floats, exact: v.boolean() }))),
   scale: v.optional(v.object({ mean: v.number(), deviation: v.number() })),
-  /** The spellings of the commonest features, for people to read; scoring does not use them. */
+  /** The spellings of the commonest or most telling features, for people to read; scoring does not use them. */
   names: v.optional(v.array(v.tuple([index, v.string()]))),
 });
 

@@ -1,9 +1,8 @@
 import { standardise } from "../bayes/bells.ts";
 import type { Features } from "../bayes/feature-weights.ts";
 import { rangeOf } from "../bayes/ranges.ts";
-import { categoryKey } from "../values/category.ts";
+import { categoryKey, hashCategory } from "../values/category.ts";
 import { tidy } from "../values/fold.ts";
-import { hashText } from "../values/hash.ts";
 import { isUsableNumber } from "../values/magnitude.ts";
 import { isMissingNumber, parseNumber } from "../values/number.ts";
 import { decodeText } from "../values/row-batch.ts";
@@ -25,6 +24,7 @@ export const WHY_UNUSABLE = {
 /** Bounds what a classifier remembers of the cells that it has been asked about. */
 const REMEMBERED_SPELLINGS = 4096;
 const NO_VALUE = -2;
+const key = new Int32Array(2);
 
 /** One column of the row that is being scored. As features, it is its category. */
 export class Cell implements Features {
@@ -98,8 +98,8 @@ export class Cell implements Features {
     }
     const spelling = spellings.numberOf(this.#bytes, this.#start, this.#end);
     if (spelling === ids.length) {
-      const key = categoryKey(this.text());
-      ids.push(key === "" ? NO_VALUE : vocabulary.find(...hashText(key)));
+      const present = hashCategory(this.#bytes, this.#start, this.#end, key);
+      ids.push(present ? vocabulary.find(key[0], key[1]) : NO_VALUE);
     }
     this.ids[0] = ids[spelling];
     if (ids[spelling] >= 0) return USABLE;

@@ -10,7 +10,7 @@ import type { HeldOut, Report } from "./report.ts";
 import { columnReports } from "./reporting/columns.ts";
 import { accuracyError, doubtfulRows, heldOutQuality, rowResults } from "./reporting/held-out.ts";
 import { leakWarnings } from "./reporting/leaks.ts";
-import { dataWarnings, readingWarnings, resultWarnings } from "./reporting/warnings.ts";
+import { dataWarnings, labelWarnings, readingWarnings, resultWarnings } from "./reporting/warnings.ts";
 import type { Statistics } from "./statistics.ts";
 
 /** Change it whenever counting or fitting changes: caches are then dropped and models trained again. */
@@ -61,6 +61,7 @@ export function fit(statistics: Statistics, settings: Settings): Fitted {
     doubtful: doubtfulRows(dataset, learned),
   };
   const warnings = [
+    ...labelWarnings(statistics, settings),
     ...leakWarnings(dataset, learned, learn),
     ...resultWarnings(findings, decisions),
     ...dataWarnings(statistics, dataset, learned.copies),

@@ -10,7 +10,7 @@ export interface Plan {
   kinds: [string, CountedKind][];
 }
 
-const LABEL_NAMES = ["label", "class", "target"];
+export const LABEL_NAMES = ["label", "class", "target"];
 
 /** `names` are in the order of first appearance. */
 export function chooseLabel(names: readonly ColumnName[], settings: Settings): string {

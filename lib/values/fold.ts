@@ -1,4 +1,4 @@
-const INVISIBLE = /[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g;
+const INVISIBLE = /[\0\u00ad\u200b\u200e\u200f\u2060\ufeff]/g;
 const PLAIN_ASCII = /^[!-~]+(?: [!-~]+)*$/;
 
 /** A value as it is shown: trimmed, in one Unicode form, with each run of spaces as one. */

@@ -88,6 +88,21 @@ describe("small and odd data", () => {
     expect(codes(fitted)).toContain("no_signal");
   });
 
+  test("faint evidence adds up across a wide table", async () => {
+    const random = randomSource(21);
+    const header = [...times(300, (column) => `x${column}`), "label"];
+    const rows = (count) =>
+      times(count, (row) => [
+        ...times(300, () => (random.normal() + 0.2 * (row % 2)).toFixed(2)),
+        "AB"[row % 2],
+      ]);
+    const [data, test] = [csv(header, rows(500)), csv(header, rows(1000))];
+    const [fitted, plain] = [await train(data), await train(data, { variant: "gaussian" })];
+    const { accuracy } = await qualityOn(fitted, test);
+    expect(accuracy).toBeGreaterThan((await qualityOn(plain, test)).accuracy - 0.01);
+    expect(Math.abs(fitted.report.accuracy - accuracy)).toBeLessThan(0.04);
+  });
+
   test("columns that matter only together", async () => {
     const random = randomSource(6);
     const rows = (count) =>

@@ -3,6 +3,8 @@ import { describe, expect, test } from "vitest";
 import { loadClassifier } from "../../lib/classify/classifier.ts";
 import { parseSettings } from "../../lib/settings.ts";
 import { evaluate } from "../../lib/train/evaluate.ts";
+import { categoryKey, hashCategory } from "../../lib/values/category.ts";
+import { hashText } from "../../lib/values/hash.ts";
 import { Tokens } from "../../lib/values/tokens.ts";
 import { csv, randomSource, tableOf, times, train, WEATHER } from "./training.ts";
 
@@ -78,6 +80,29 @@ describe("a cell", () => {
         { column: "other", reason: "unknown column" },
       ],
     });
+  });
+
+  test("as a category has one key, however it is reached", () => {
+    const piece = fc.constantFrom(..."aZ09-_.,; İ\0", "NULL", "null", "1.50", "Abcde");
+    fc.assert(
+      fc.property(fc.string({ unit: piece, maxLength: 5 }), (text) => {
+        const [bytes, key] = [Buffer.from(text), new Int32Array(2)];
+        expect(hashCategory(bytes, 0, bytes.length, key)).toBe(categoryKey(text) !== "");
+        expect([...key]).toEqual(hashText(categoryKey(text)));
+      }),
+      { numRuns: 1000 },
+    );
+  });
+
+  test("with a stray full stop or padding is the same category, and the same label", async () => {
+    const rows = times(20, (row) => (row % 2 ? ["MALE", "ham"] : ["female", "spam"]));
+    const clean = await train(csv(["sex", "label"], [...rows, ["MALE", "ham"], ["MALE", "ham"]]), GAUSSIAN);
+    const sloppy = await train(
+      csv(["sex", "label"], [...rows, ["MALE.", "ham."], ["MALE\0", "ham"]]),
+      GAUSSIAN,
+    );
+    expect(sloppy.ask({ sex: "male" })).toEqual(clean.ask({ sex: "male" }));
+    expect(["C", "C++", "A-", "...", "1.10"].map(categoryKey)).toEqual(["c", "c++", "a-", "...", "1.1"]);
   });
 
   test("an absurd number does not break the probabilities", async () => {
@@ -173,6 +198,11 @@ describe("the label", () => {
       "Ham",
       "Spam",
     ]);
+  });
+
+  test("is questioned when the last column has gaps", async () => {
+    const { report } = await train(table(times(40, (row) => (row === 7 ? "" : "pq"[row % 2]))), GAUSSIAN);
+    expect(report.warnings[0].message).toMatch(/^"y" is taken as the label only because.*"team"/);
   });
 
   test("when empty, has its row skipped and counted", async () => {

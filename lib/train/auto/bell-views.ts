@@ -83,8 +83,9 @@ export class Bells {
   /** The variance within classes. */
   readonly pooled: number;
   readonly bells: Float64Array;
+  /** What comes out of the sums while an observation is scored. */
+  readonly own: Float64Array;
   readonly #labels: Int32Array;
-  readonly #own: Float64Array;
   readonly #rest = new Float64Array(SUMS);
   readonly #kept = new Float64Array(BELL);
 
@@ -104,7 +105,7 @@ export class Bells {
     this.pooled = within / total;
     this.bells = new Float64Array(classCount * BELL);
     this.#labels = observations.labels;
-    this.#own = ofAll && partial ? partial.own : observations.own;
+    this.own = ofAll && partial ? partial.own : observations.own;
     for (let label = 0; label < classCount; label++) this.#fit(sums, label * SUMS, label);
   }
 
@@ -118,7 +119,7 @@ export class Bells {
       this.#rest[at] = sums[label * SUMS + at];
       this.#kept[at] = bells[label * BELL + at];
     }
-    addPoint(this.#rest, 0, -this.#own[observation], p, q);
+    addPoint(this.#rest, 0, -this.own[observation], p, q);
     this.#fit(this.#rest, 0, label);
     relativeDensities(bells, p, q, into);
     for (let at = 0; at < BELL; at++) bells[label * BELL + at] = this.#kept[at];
@@ -162,24 +163,30 @@ export function correlationView(observations: Observations, singles: readonly Be
 }
 
 /**
- * Bells of one shared width, whose log ratios are straight lines. Its weight may be negative, which undoes
- * correlation between columns; such a weight could read the label off a left-out score, so the row stays in.
+ * Bells of one shared width, whose log ratios are straight lines. With a weight that may be negative, which
+ * undoes correlation between columns, the row stays in: that weight could read the label off a left-out score.
  */
-export function lineView({ first, sums, pooled }: Bells, classCount: number, start: number): View {
-  const means = Float64Array.from(
-    { length: classCount },
-    (_, label) => sums[label * SUMS + 1] / (sums[label * SUMS] + 1e-9),
-  );
+export function lineView(bells: Bells, { classCount, labels }: Observations, signedFrom?: number): View {
+  const { first, sums, pooled, own } = bells;
+  const meanOf = (label: number, less = 0, value = 0) => {
+    const weight = sums[label * SUMS] - less;
+    return weight > 1e-6 ? (sums[label * SUMS + 1] - less * value) / weight : 0;
+  };
+  const means = Float64Array.from({ length: classCount }, (_, label) => meanOf(label));
   const slopes = means.map((mean) => mean / pooled);
   const intercepts = means.map((mean) => (-0.5 * mean * mean) / pooled);
   return {
     columns: [first.column],
     width: 1,
-    priors: expected(start, true),
+    priors: signedFrom === undefined ? optional(1) : expected(signedFrom, true),
     score(observation, into) {
       const value = first.values[observation];
       for (let label = 0; label < classCount; label++)
         into[label] = slopes[label] * value + intercepts[label];
+      if (signedFrom === undefined) {
+        const mean = meanOf(labels[observation], own[observation], value);
+        into[labels[observation]] = (mean * (value - mean / 2)) / pooled;
+      }
       return !Number.isNaN(value);
     },
     emit(weights, model) {

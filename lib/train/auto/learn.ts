@@ -5,6 +5,7 @@ import { honestScores, type Scored, temperatureOf, tempered } from "./honest-sco
 import { ModelBuilder } from "./model-builder.ts";
 import { type Observations, observe } from "./observations.ts";
 import { tableColumns } from "./table-columns.ts";
+import { wideViews } from "./table-views.ts";
 import { TextView } from "./text-view.ts";
 import { type Material, tune } from "./tune.ts";
 
@@ -83,5 +84,6 @@ function materialOf({ columns }: Dataset, observations: Observations): Material 
   if (rows.length * classCount * sum(views.map(({ width }) => width)) < MOST_REMEMBERED) {
     for (const view of views) view.remember();
   }
-  return { tables: tableColumns(columns, observations), texts: views, tokensPerRow };
+  const tables = tableColumns(columns, observations);
+  return { tables, texts: views, wide: wideViews(observations, tables), tokensPerRow };
 }

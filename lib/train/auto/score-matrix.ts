@@ -25,6 +25,7 @@ export class ScoreMatrix {
       return { view, slot: this.width - view.width };
     });
     this.views.push(...added);
+    for (const view of views) view.prepare?.(observations);
     const scores = new Float64Array(classCount * stride);
     for (let row = 0; row < observations.length; row++) {
       for (const { view, slot } of added) {

@@ -14,27 +14,35 @@ export interface TableColumn {
   /** For counting them together. */
   grid: Axis;
   /** The finer forms are made only for the columns that get views of their own. */
-  number?: { moments: Moments; forms(): { fine: Axis; exact?: Axis; scaled: Standardised } };
+  number?: { moments: Moments; scaled: Standardised; forms(): { fine: Axis; exact?: Axis } };
   category?: { vocabulary: Keys; countsOfAll?: Float64Array };
 }
 
 const RANGES = { coarse: 4, grid: 8, fine: 64 };
 const GRID_BLUR = 0.1;
 /** More values would not move the quantiles. */
-const MOST_SORTED = 10_000;
+const MOST_SORTED = { each: 10_000, all: 1e6, fewest: 500 };
 /** Categories × classes; the rarest categories past this count as unseen. */
 const MOST_CELLS = 2 ** 21;
 
 export function tableColumns(data: readonly DataColumn[], observations: Observations): TableColumn[] {
+  const mostSorted = Math.floor(
+    Math.max(Math.min(MOST_SORTED.each, MOST_SORTED.all / data.length), MOST_SORTED.fewest),
+  );
   return data.flatMap((column, index) => {
     if (column.kind === "text") return [];
     return column.kind === "number"
-      ? numberColumn(column, index, observations)
+      ? numberColumn(column, index, observations, mostSorted)
       : categoryColumn(column, index, observations);
   });
 }
 
-function numberColumn(data: DataColumn, column: number, { rows }: Observations): TableColumn[] {
+function numberColumn(
+  data: DataColumn,
+  column: number,
+  { rows }: Observations,
+  mostSorted: number,
+): TableColumn[] {
   const values = data.numbersOf(rows);
   const present = new Float64Array(rows.length);
   let count = 0;
@@ -42,14 +50,13 @@ function numberColumn(data: DataColumn, column: number, { rows }: Observations):
     if (!Number.isNaN(values[index])) present[count++] = values[index];
   }
   if (count === 0) return [];
-  const sorted = new Float64Array(Math.min(count, MOST_SORTED));
+  const sorted = new Float64Array(Math.min(count, mostSorted));
   for (let at = 0; at < sorted.length; at++) sorted[at] = present[Math.floor((at * count) / sorted.length)];
   sorted.sort();
   let forms: ReturnType<NonNullable<TableColumn["number"]>["forms"]> | undefined;
   const makeForms = () => ({
     fine: quantileAxis(column, values, sorted, RANGES.fine),
     exact: exactAxis(column, values, sorted),
-    scaled: standardised(column, values, sorted),
   });
   return [
     {
@@ -58,6 +65,7 @@ function numberColumn(data: DataColumn, column: number, { rows }: Observations):
       grid: { ...quantileAxis(column, values, sorted, RANGES.grid), blur: GRID_BLUR },
       number: {
         moments: data.moments,
+        scaled: standardised(column, values, sorted),
         forms() {
           forms ??= makeForms();
           return forms;

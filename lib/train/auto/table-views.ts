@@ -26,29 +26,21 @@ export class TableViews {
     this.#observations = observations;
     const { classCount } = observations;
     this.#columns = columns.length > MOST.columns ? standingOut(observations, columns, few) : columns;
-    const rest = columns.filter((column) => !this.#columns.includes(column));
-    if (rest.length > 0)
-      this.singles.push(
-        summed(
-          rest.map((column) => this.#plainView(column)),
-          classCount,
-        ),
-      );
 
     // Columns overlap, so each of many is trusted less.
-    const start = 1 / Math.sqrt(this.#columns.length);
+    const start = columns.length > MOST.columns ? 0 : 1 / Math.sqrt(columns.length);
     const numbers: Bells[] = [];
     for (const column of this.#columns) {
       if (!column.number) {
-        this.singles.push({ ...this.#plainView(column), priors: expected(start) });
+        this.singles.push({ ...plainView(observations, column), priors: expected(start) });
         continue;
       }
-      const { fine, exact, scaled } = column.number.forms();
+      const { fine, exact } = column.number.forms();
       for (const axis of [...BLURS.map((blur) => ({ ...fine, blur })), ...(exact ? [exact] : [])]) {
         this.singles.push(cellView(new CellCounts(observations, [axis], ALPHA.single), classCount));
       }
-      const bells = new Bells(observations, scaled, undefined, column.number.moments);
-      this.singles.push(lineView(bells, classCount, start));
+      const bells = new Bells(observations, column.number.scaled, undefined, column.number.moments);
+      this.singles.push(lineView(bells, observations, start));
       numbers.push(bells);
     }
     const correlated = best(pairsOf(numbers), MOST.correlations, ([a, b]) =>
@@ -102,17 +94,32 @@ export class TableViews {
     });
   }
 
-  #plainView({ grid, category }: TableColumn): View {
-    const counts = new CellCounts(this.#observations, [grid], ALPHA.single, category?.countsOfAll);
-    return cellView(counts, this.#observations.classCount);
-  }
-
   #countsAlone(column: TableColumn): CellCounts {
     const counts =
       this.#gridCounts.get(column) ?? new CellCounts(this.#observations, [column.grid], ALPHA.group);
     this.#gridCounts.set(column, counts);
     return counts;
   }
+}
+
+/**
+ * In a wide table only the columns that stand out get weights of their own. What the many others say is
+ * faint but adds up, so all are summed as well, once by their ranges and once by their means.
+ */
+export function wideViews(observations: Observations, columns: readonly TableColumn[]): View[] {
+  if (columns.length <= MOST.columns) return [];
+  const counted = columns.map((column) => plainView(observations, column));
+  const lines = columns.flatMap(({ number }) =>
+    number ? lineView(new Bells(observations, number.scaled, undefined, number.moments), observations) : [],
+  );
+  return [counted, lines].filter(({ length }) => length > 0).map((views) => summed(views, observations));
+}
+
+function plainView(observations: Observations, { grid, category }: TableColumn): View {
+  return cellView(
+    new CellCounts(observations, [grid], ALPHA.single, category?.countsOfAll),
+    observations.classCount,
+  );
 }
 
 function standingOut(
@@ -126,5 +133,5 @@ function standingOut(
   const priors = shares(sizes);
   const blind = Float64Array.from({ length: few.length * classCount }, (_, at) => priors[at % classCount]);
   const residuals = new Residuals(observations, few, blind);
-  return best(columns, MOST.columns, ({ coarse }) => residuals.gain([coarse], Math.log(columns.length)));
+  return best(columns, MOST.columns, ({ coarse }) => residuals.gain([coarse], 2 * Math.log(columns.length)));
 }

@@ -1,5 +1,5 @@
-import { sum } from "../../bayes/posterior.ts";
-import { featureTotals } from "../../bayes/sparse-counts.ts";
+import { shares, sum } from "../../bayes/posterior.ts";
+import { classTotals, featureTotals, type SparseCounts } from "../../bayes/sparse-counts.ts";
 import { type Family, TextFeatures } from "../../values/text-features.ts";
 import { type DataColumn, largest, NAMED_FEATURES } from "../fitting/data-column.ts";
 import { FamilyCounter, type FamilyCounts } from "./family-counter.ts";
@@ -136,7 +136,7 @@ export class TextView implements View {
       return { name, keys, buckets };
     });
     const words = this.#families[0].gains.counts;
-    const common = largest(featureTotals(words.table), NAMED_FEATURES);
+    const common = largest(surprises(words.table, this.#observations.classCount), NAMED_FEATURES);
     model.columns[column].names = this.#data.spellWords(common, (id) => words.keys[id], words.buckets);
   }
 
@@ -145,6 +145,18 @@ export class TextView implements View {
     const at = this.#data.at(this.#observations.rows[observation]);
     this.#text.read(bytes, bounds[at], bounds[at + 1]);
   }
+}
+
+/** How far each word's use by some class exceeds chance. */
+function surprises(table: SparseCounts, classCount: number): Float64Array {
+  const sizes = shares(classTotals(table, classCount));
+  return featureTotals(table).map((total, word) => {
+    let most = 0;
+    for (let entry = table.offsets[word]; entry < table.offsets[word + 1]; entry++) {
+      most = Math.max(most, table.counts[entry] - total * sizes[table.classes[entry]]);
+    }
+    return most / Math.sqrt(total);
+  });
 }
 
 function wordsOfAll({ features: { vocabulary, table } }: DataColumn): FamilyCounts {

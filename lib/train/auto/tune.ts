@@ -10,8 +10,9 @@ import type { View } from "./view.ts";
 
 export interface Material {
   tables: TableColumn[];
-  /** Counted once over all observations, since each is left out of its own scores anyway. */
+  /** These two are counted once over all observations, since each is left out of its own scores anyway. */
   texts: View[];
+  wide: View[];
   tokensPerRow: number;
 }
 
@@ -29,19 +30,20 @@ export interface Tuned {
   work: number;
 }
 
-/** Bounds on the tuning rows, by rows × classes × scores and by rows × classes × tokens. */
-const BUDGET = { table: 4e6, text: 1.2e7, tokens: 3e7 };
+/** Bounds on the tuning rows, as rows × classes × scores, tokens or columns. */
+const BUDGET = { table: 4e6, text: 1.2e7, tokens: 3e7, wide: 2e7 };
 const ROWS = { fewest: 400, mostWithText: 8000, mostWithTextOfAPart: 4000, screening: 2000 };
 const STEPS = { singles: 15, all: 40 };
 
 /** Counts the views, and fits their weights to the scores that observations get when they are left out. */
-export function tune(observations: Observations, { tables, texts, tokensPerRow }: Material): Tuned {
+export function tune(observations: Observations, { tables, texts, wide, tokensPerRow }: Material): Tuned {
   const { classCount } = observations;
   const few = spread(observations, Math.min(ROWS.screening, BUDGET.table / classCount / 4));
   const table = new TableViews(observations, tables, few.observations);
-  const tableSlots = table.singles.length + table.mostGroups;
+  const tableSlots = wide.length + table.singles.length + table.mostGroups;
   const textSlots = sum(texts.map(({ width }) => width));
   const affordable = Math.min(
+    BUDGET.wide / (classCount * (tables.length + 1)),
     1 / (classCount * (tableSlots / BUDGET.table + textSlots / BUDGET.text)),
     texts.length > 0
       ? Math.min(
@@ -61,7 +63,11 @@ export function tune(observations: Observations, { tables, texts, tokensPerRow }
     return { loss, point: minimise(loss, start, steps) };
   };
   const hasGroups = table.mostGroups > 0;
-  let fitted = fitWeights([...texts, ...table.singles], hasGroups ? STEPS.singles : STEPS.all, logPriors);
+  let fitted = fitWeights(
+    [...texts, ...wide, ...table.singles],
+    hasGroups ? STEPS.singles : STEPS.all,
+    logPriors,
+  );
   if (hasGroups)
     fitted = fitWeights(table.groups(rows.observations, fitted.loss.probabilities), STEPS.all, fitted.point);
 
@@ -143,6 +149,7 @@ export function scoreObservations({ views, bias }: Tuned, observations: Int32Arr
   const classCount = bias.length;
   const scores = new Float64Array(observations.length * classCount);
   const part = new Float64Array(Math.max(...views.map(({ weights }) => weights.length), 0));
+  for (const { view } of views) view.prepare?.(observations);
   observations.forEach((observation, row) => {
     scores.set(bias, row * classCount);
     for (const { view, weights } of views) {

@@ -1,4 +1,5 @@
 import type { ModelBuilder } from "./model-builder.ts";
+import type { Observations } from "./observations.ts";
 
 /** What a weight is expected to be, and how firmly. */
 export interface WeightPrior {
@@ -19,6 +20,8 @@ export interface View {
   width: number;
   /** `spread` gives the mean square of one of its scores over the `rows` tuning rows. */
   priors(spread: (slot: number) => number, rows: number): WeightPrior[];
+  /** Must be told of observations before they are scored. */
+  prepare?(observations: Int32Array): void;
   /** Writes `into[label * width + slot]` with the observation left out. False, when all would be zero. */
   score(observation: number, into: Float64Array): boolean;
   /** `weights[label * width + slot]`. */
@@ -39,19 +42,29 @@ export const optional = (columnCount: number) => (): WeightPrior[] => [
   { centre: 0, ridge: columnCount > 1 ? RIDGE.group : RIDGE.single, toll: 1, signed: false, byClass: true },
 ];
 
-/** Several views of one score each, under one weight. */
-export function summed(views: readonly View[], classCount: number): View {
+/** Very many views of one score each, under one weight. */
+export function summed(views: readonly View[], { classCount, labels }: Observations): View {
   const part = new Float64Array(classCount);
+  // View by view and once for all, since each view's counts then stay in the processor's cache.
+  const sums = new Float64Array(labels.length * classCount);
+  const known = new Uint8Array(labels.length);
   return {
     columns: views.flatMap(({ columns }) => columns),
     width: 1,
-    priors: optional(1),
-    score(observation, into) {
-      into.fill(0, 0, classCount);
+    priors: () => [{ centre: 0.25, ridge: RIDGE.single, toll: 0, signed: false, byClass: false }],
+    prepare(observations) {
+      const wanted = observations.filter((observation) => known[observation] === 0);
       for (const view of views) {
-        if (view.score(observation, part))
-          for (let label = 0; label < classCount; label++) into[label] += part[label];
+        for (const observation of wanted) {
+          if (!view.score(observation, part)) continue;
+          for (let label = 0; label < classCount; label++)
+            sums[observation * classCount + label] += part[label];
+        }
       }
+      for (const observation of wanted) known[observation] = 1;
+    },
+    score(observation, into) {
+      into.set(sums.subarray(observation * classCount, (observation + 1) * classCount));
       return true;
     },
     emit(weights, model) {

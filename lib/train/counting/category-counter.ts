@@ -1,6 +1,5 @@
 import { classTotals } from "../../bayes/sparse-counts.ts";
-import { categoryKey } from "../../values/category.ts";
-import { hashText } from "../../values/hash.ts";
+import { hashCategory } from "../../values/category.ts";
 import { decodeText } from "../../values/row-batch.ts";
 import { Spellings } from "../../values/spellings.ts";
 import {
@@ -17,6 +16,7 @@ const MOST_CATEGORIES = 2 ** 17;
 const REMEMBERED_BYTES = 2 ** 22;
 const BYTES_A_SPELLING = 64;
 
+const key = new Int32Array(2);
 const encoder = new TextEncoder();
 /** A profile looks no further into a cell. */
 const opening = new Uint8Array(4096);
@@ -26,14 +26,14 @@ const FIELDS = 4;
 const FEATURE = 0;
 const HIGH = 1;
 const LOW = 2;
-const TIMES = 3;
+const REPEATS = 3;
 
 export class CategoryCounter implements ColumnCounter {
   readonly profile = emptyProfile();
   readonly #seed: number;
   readonly #tally = new FeatureTally(MOST_CATEGORIES);
   readonly #spellings = new Spellings();
-  readonly #texts: string[] = [];
+  readonly #repeated: [entry: number, text: string][] = [];
   #rememberedBytes = 0;
   #known = new Int32Array(8 * FIELDS);
 
@@ -58,10 +58,10 @@ export class CategoryCounter implements ColumnCounter {
       const entry = FIELDS * spelling;
       if (spelling === learned) {
         learned++;
-        known = this.#learn(entry, decodeText(bytes, bounds[at], bounds[at + 1]), classCount);
+        known = this.#learn(entry, bytes, bounds[at], bounds[at + 1], classCount);
         ({ cells, stride } = tally.grid);
-      }
-      known[entry + TIMES]++;
+      } else if (known[entry + REPEATS]++ === 0)
+        this.#keepText(entry, decodeText(bytes, bounds[at], bounds[at + 1]));
       const feature = known[entry + FEATURE];
       if (feature < 0) continue;
       cells[label * stride + feature] += weights[row];
@@ -81,34 +81,49 @@ export class CategoryCounter implements ColumnCounter {
     return { features: { ...features, documents: classTotals(features.table, classOrder.length) } };
   }
 
-  /** Each spelling goes into the profile once, for all the times that it was met. */
+  /** A spelling goes into the profile when it is first met, and once more for all its repeats. */
   #forget(): void {
-    if (this.#texts.length === 0) return;
-    this.#texts.forEach((text, spelling) => {
-      const { written } = encoder.encodeInto(text, opening);
-      observeCell(this.profile, opening, 0, written, this.#known[FIELDS * spelling + TIMES]);
-    });
+    if (this.#rememberedBytes === 0) return;
+    for (const [entry, text] of this.#repeated) {
+      observeCell(
+        this.profile,
+        opening,
+        0,
+        encoder.encodeInto(text, opening).written,
+        this.#known[entry + REPEATS],
+      );
+    }
     this.#spellings.clear();
-    this.#texts.length = 0;
+    this.#repeated.length = 0;
     this.#rememberedBytes = 0;
   }
 
-  #learn(entry: number, text: string, classCount: number): Int32Array<ArrayBuffer> {
+  #keepText(entry: number, text: string): void {
+    this.#repeated.push([entry, text]);
+    this.#rememberedBytes += text.length;
+  }
+
+  #learn(
+    entry: number,
+    bytes: Uint8Array,
+    start: number,
+    end: number,
+    classCount: number,
+  ): Int32Array<ArrayBuffer> {
     if (entry === this.#known.length) {
       const larger = new Int32Array(2 * entry);
       larger.set(this.#known);
       this.#known = larger;
     }
+    const known = this.#known;
     const { vocabulary, grid } = this.#tally;
-    const key = categoryKey(text);
-    const [high, low] = hashText(key);
-    this.#known[entry + FEATURE] = key === "" ? -1 : vocabulary.add(high, low);
-    this.#known[entry + HIGH] = high;
-    this.#known[entry + LOW] = low;
-    this.#known[entry + TIMES] = 0;
-    this.#texts.push(text);
-    this.#rememberedBytes += BYTES_A_SPELLING + text.length;
+    known[entry + FEATURE] = hashCategory(bytes, start, end, key) ? vocabulary.add(key[0], key[1]) : -1;
+    known[entry + HIGH] = key[0];
+    known[entry + LOW] = key[1];
+    known[entry + REPEATS] = 0;
+    this.#rememberedBytes += BYTES_A_SPELLING;
+    observeCell(this.profile, bytes, start, end, 1);
     grid.reserve(vocabulary.table.size, classCount);
-    return this.#known;
+    return known;
   }
 }

@@ -22,6 +22,7 @@ const SKETCH_BITS = 1024;
 const OPENING_BYTES = 128;
 const OPENING_WORDS = 10;
 const LONGEST_DATE = 48;
+const LONGEST_DAY = 32;
 const LONGEST_MISSING_MARK = 16;
 
 const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
@@ -117,14 +118,35 @@ export function observeOther(
     else if (byte >= 0xc3) letters++;
   }
   if (visible === 0) return false;
-  if (visible <= LONGEST_MISSING_MARK && digits <= 1 && isMissingNumber(decodeText(bytes, start, end)))
-    return false;
-  if (visible <= LONGEST_DATE && digits >= 4 && DATE.test(decodeText(bytes, start, end).trim()))
-    profile.dates += times;
+  const mayMarkMissing = visible <= LONGEST_MISSING_MARK && digits <= 1;
+  if (mayMarkMissing && isMissingNumber(decodeText(bytes, start, end))) return false;
+  if (visible <= LONGEST_DATE && digits >= 4 && isDate(bytes, start, end)) profile.dates += times;
   profile.others += times;
   // Three codes or more with spaces between them read as a text too.
   profile.words += times * Math.max(letters > 1 ? words + 1 : words, spaced >= 3 ? spaced : 0);
   mark(profile.otherSketch, mix(hash));
+  return true;
+}
+
+/** The shape of the last date: its length, and a hash in which all digits are alike. */
+let lastDateShape = -1;
+
+function isDate(bytes: Uint8Array, start: number, end: number): boolean {
+  let hash = HIGH_SEED;
+  let separators = 0;
+  let colons = 0;
+  for (let at = start; at < end; at++) {
+    const byte = bytes[at];
+    hash = Math.imul(hash ^ (byte >= 48 && byte <= 57 ? 48 : byte), HIGH_PRIME);
+    separators += Number(ASCII_WORD[byte] === 0);
+    colons += Number(byte === 58);
+  }
+  const shape = (hash >>> 0) + (end - start) * 2 ** 32;
+  if (shape === lastDateShape) return true;
+  // These spare codes and UUIDs the pattern.
+  if (separators < 2 || (colons === 0 && end - start > LONGEST_DAY)) return false;
+  if (!DATE.test(decodeText(bytes, start, end).trim())) return false;
+  lastDateShape = shape;
   return true;
 }
 

@@ -94,7 +94,7 @@ function labelFault({ classes, rows, sample }: Statistics): string | undefined {
     : undefined;
 }
 
-function labelAdvice(statistics: Statistics): string {
+export function labelAdvice(statistics: Statistics): string {
   const candidates = statistics.columns
     .map(({ key, profile, kind }) => {
       const values = distinctIn(profile.numberSketch) + distinctIn(profile.otherSketch);

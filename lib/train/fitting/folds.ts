@@ -29,9 +29,11 @@ export function scoreInFolds(dataset: Dataset, build: Build): Pick<Learned, "hel
     informed: new Uint8Array(rows.length),
   };
   const support = new Float64Array(columns.length);
-  const withheld = repeatsAreCopies(sample, columns)
+  const areCopies = repeatsAreCopies(sample, columns);
+  const withheld = areCopies
     ? sample.weights
     : sample.weights.map((weight, row) => weight / sample.copies[row]);
+  if (!areCopies) heldOut.repeats = Float64Array.from(rows, (row) => sample.copies[row]);
   const folds = foldCount(dataset, rows, withheld);
   for (let fold = 0; fold < folds; fold++) {
     const labels = new Int32Array(sample.labels.length).fill(-1);

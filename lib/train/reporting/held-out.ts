@@ -31,8 +31,9 @@ export function heldOutQuality(
 }
 
 /** One standard error; two imagined rows, one right and one wrong, keep it above zero. */
-export function accuracyError(accuracy: number, { weights }: HeldOutScores): number {
-  const rows = sum(weights) ** 2 / sum(weights.map((weight) => weight * weight));
+export function accuracyError(accuracy: number, { weights, repeats }: HeldOutScores): number {
+  const rows =
+    sum(weights) ** 2 / sum(weights.map((weight, row) => (weight * weight) / (repeats?.[row] ?? 1)));
   const smoothed = (accuracy * rows + 1) / (rows + 2);
   return Math.sqrt((smoothed * (1 - smoothed)) / rows);
 }

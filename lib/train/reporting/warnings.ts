@@ -1,9 +1,13 @@
+import { shares, sum } from "../../bayes/posterior.ts";
 import { BayesError, type Place, quote } from "../../errors.ts";
+import type { Settings } from "../../settings.ts";
 import { cellText } from "../../values/row-batch.ts";
+import { labelAdvice, nameOf, ROWS_TO_JUDGE_BY } from "../fitting/checks.ts";
 import type { DataColumn } from "../fitting/data-column.ts";
 import type { Dataset } from "../fitting/dataset.ts";
 import { type Decisions, NEVER_SURE } from "../fitting/decisions.ts";
 import { IDENTIFIER } from "../fitting/left-out.ts";
+import { LABEL_NAMES } from "../plan.ts";
 import type { Report, Warning } from "../report.ts";
 import type { Statistics } from "../statistics.ts";
 import { percent } from "./leaks.ts";
@@ -45,6 +49,16 @@ export function* readingWarnings({ notes, classes }: Statistics, { columns }: Da
     const [usual, ...odd] = spellings.map(([text]) => text);
     yield warning("merged_labels", `The label ${listed(odd)} is taken as ${quote(usual)}.`);
   }
+}
+
+/** The last column is taken as the label for want of a better sign, and gaps or one-off values speak against it. */
+export function* labelWarnings(statistics: Statistics, settings: Settings): Generator<Warning> {
+  const { label, classes, notes } = statistics;
+  if (settings.label !== undefined || LABEL_NAMES.includes(label ?? "")) return;
+  const oneOffs = classes.filter(({ rows }) => rows === 1).length;
+  if (notes.unlabelled === 0 && (statistics.rows < ROWS_TO_JUDGE_BY || oneOffs < classes.length / 4)) return;
+  const text = `${quote(nameOf(statistics, label))} is taken as the label only because it is the last column. If that is wrong: ${labelAdvice(statistics)}`;
+  if (statistics.columns.length > 1) yield warning("notice", text);
 }
 
 /** What in the data may make the model worse than it looks. */
@@ -97,7 +111,10 @@ export function* resultWarnings(
   const ranksBetter = report.classes.some(
     ({ averagePrecision, rows }) => rows >= 20 && (averagePrecision ?? 0) > (2 * rows) / report.rows,
   );
+  const priors = shares(report.classes.map(({ rows }) => rows));
+  const blindLoss = -sum(priors.map((share) => share * Math.log(share || 1)));
   if (
+    report.logLoss > 0.99 * blindLoss &&
     report.heldOutRows >= 50 &&
     report.accuracy <= report.baselineAccuracy + report.accuracyError &&
     !ranksBetter
