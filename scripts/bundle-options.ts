@@ -13,3 +13,16 @@ export const BUNDLE_OPTIONS = {
   mainFields: ["module", "main"],
   logLevel: "warning",
 } satisfies BuildOptions;
+
+/** ES modules for Node. Splitting turns each `import()` into a file of its own, so only what is used loads. */
+export const NODE_MODULE_OPTIONS = {
+  ...BUNDLE_OPTIONS,
+  chunkNames: "chunks/[name]-[hash]",
+  format: "esm",
+  splitting: true,
+  target: "node20",
+  // CommonJS dependencies call `require` for Node's own modules, and an ES module has none.
+  banner: {
+    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+  },
+} satisfies BuildOptions;
