@@ -1,8 +1,15 @@
 import { defaultProvider } from "@aws-sdk/credential-provider-node";
 import { Sha256 } from "@smithy/core/checksum";
-import { SignatureV4, type SignatureV4Init } from "@smithy/signature-v4";
+import { SignatureV4 } from "@smithy/signature-v4";
 
-export type Credentials = SignatureV4Init["credentials"];
+interface Keys {
+  accessKeyId: string;
+  secretAccessKey: string;
+  sessionToken?: string;
+}
+
+/** As the AWS SDK has them, but written out, so that the package's types need none of AWS's. */
+export type Credentials = Keys | (() => Promise<Keys>);
 
 export interface OutgoingRequest {
   method: string;
