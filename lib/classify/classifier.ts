@@ -6,7 +6,7 @@ import { MISSING, UNUSABLE, WHY_UNUSABLE } from "./cells.ts";
 import { chooseLabel, isTooUnsure } from "./decision.ts";
 import { describeModel } from "./describe.ts";
 import type { Kind, ModelDescription } from "./description.ts";
-import { explain } from "./explain.ts";
+import { Explainer } from "./explain.ts";
 import { instancesToBatch } from "./instances.ts";
 import type { Prediction, Scores } from "./prediction.ts";
 import { type Binding, RowScorer } from "./row-scorer.ts";
@@ -21,6 +21,7 @@ export class Classifier {
   readonly classes: readonly string[];
   readonly columns: readonly { name: string; kind: Kind }[];
   readonly #scorer: RowScorer;
+  readonly #explainer: Explainer;
   readonly #names: Set<string>;
   readonly #byClass: (values: Float64Array) => Record<string, number>;
   readonly #probabilities: Float64Array;
@@ -30,6 +31,7 @@ export class Classifier {
     this.classes = model.classes;
     this.columns = model.columns.map(({ name, kind }) => ({ name, kind }));
     this.#scorer = new RowScorer(model);
+    this.#explainer = new Explainer(this.#scorer);
     this.#names = new Set(this.columns.map(({ name }) => name));
     this.#byClass = byClassMaker<number>(model.classes);
     this.#probabilities = new Float64Array(model.classes.length);
@@ -66,7 +68,7 @@ export class Classifier {
       this.#noteUnused(prediction, batch, row, binding);
       if (options?.explain) {
         const versus = argmax(informed ? scorer.scores : probabilities, label);
-        prediction.explanation = explain(scorer, informed, label, versus);
+        prediction.explanation = this.#explainer.explain(informed, label, versus);
       }
       predictions.push(prediction);
     }

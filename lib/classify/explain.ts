@@ -1,5 +1,6 @@
+import { featureKey } from "../values/text-features.ts";
 import { byClassMaker } from "./by-class.ts";
-import type { Evidence, Explanation } from "./prediction.ts";
+import type { Explanation } from "./prediction.ts";
 import type { RowScorer } from "./row-scorer.ts";
 import type { Scorer } from "./terms.ts";
 
@@ -14,73 +15,108 @@ export function margin(scores: Float64Array, label: number, versus: number): num
   return Number.isNaN(gap) ? 0 : Math.sign(gap) * DECISIVE;
 }
 
-/** Explains the row that `scorer` scored last. */
-export function explain(scorer: RowScorer, informed: boolean, label: number, versus: number): Explanation {
-  const { model, scores } = scorer;
-  const scratch = new Float64Array(scores.length);
-  const weigh = (add: (scores: Float64Array) => unknown) => {
-    add(scratch.fill(0));
-    return margin(scratch, label, versus);
-  };
-  const found = new Map<string, Evidence>();
-  for (const term of informed ? scorer.scorers : []) {
-    if (!term.add(scratch)) continue;
-    for (const evidence of evidenceOf(term, scorer, weigh)) {
-      const key = `${evidence.column}\0${evidence.value}`;
-      const same = found.get(key);
-      if (same) same.weight += evidence.weight;
-      else found.set(key, evidence);
-    }
-  }
-  const evidence = [...found.values()].sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight));
-  const explanation: Explanation = {
-    versus: model.classes[versus],
-    base: margin(informed ? scorer.base : scorer.logPriors, label, versus),
-    rest: evidence.splice(LISTED_EVIDENCE).reduce((total, { weight }) => total + weight, 0),
-    evidence,
-  };
-  if (model.variant !== "auto") {
-    const joints = Array.from(scores, (score) => (Number.isFinite(score) ? score : null));
-    explanation.logJoint = byClassMaker<number | null>(model.classes)(joints);
-  }
-  return explanation;
+/** A weight whose value is spelled out only if it is listed. */
+interface Finding {
+  column: number;
+  /** Of a text; or one of the two below. */
+  token: number;
+  weight: number;
 }
 
-function* evidenceOf(
-  { columns, add, bag }: Scorer,
-  { model, cells }: RowScorer,
-  weigh: (add: (scores: Float64Array) => unknown) => number,
-): Generator<Evidence> {
-  const nameOf = (column: number) => model.columns[column].name;
-  if (!bag) {
-    // What columns say together is divided evenly among them.
-    const weight = weigh(add) / columns.length;
-    for (const column of columns) yield { column: nameOf(column), value: cells[column].text(), weight };
-    return;
+const WHOLE_CELL = -1;
+const ABSENT_WORDS = -2;
+
+/** Explains the row that its scorer scored last. */
+export class Explainer {
+  readonly #scorer: RowScorer;
+  readonly #scratch: Float64Array;
+  readonly #one = { count: 0, ids: new Int32Array(1), amounts: new Float64Array(1) };
+  readonly #logJoint: (values: (number | null)[]) => Record<string, number | null>;
+  /** For each column: by a word's key, or else by the kind of finding. */
+  #findings: Map<number, Finding>[] = [];
+  #label = 0;
+  #versus = 0;
+
+  constructor(scorer: RowScorer) {
+    this.#scorer = scorer;
+    this.#scratch = new Float64Array(scorer.scores.length);
+    this.#logJoint = byClassMaker(scorer.model.classes);
   }
-  const { features, likelihood } = bag;
-  const one = { count: 0, ids: new Int32Array(1), amounts: new Float64Array(1) };
-  const addOne = (scores: Float64Array) => likelihood.add(one, scores);
-  const ofNoFeatures = weigh(addOne);
-  if (ofNoFeatures !== 0) yield { column: nameOf(columns[0]), value: "(absent words)", weight: ofNoFeatures };
-  one.count = 1;
-  const byToken: number[] = [];
-  for (let index = 0; index < features.count; index++) {
-    one.ids[0] = features.ids[index];
-    one.amounts[0] = features.amounts[index];
-    const weight = weigh(addOne) - ofNoFeatures;
-    if (!features.sources) {
-      const column = columns[one.ids[0]];
-      yield { column: nameOf(column), value: cells[column].text(), weight };
-      continue;
+
+  explain(informed: boolean, label: number, versus: number): Explanation {
+    const { model, cells, scorers, scores, base, logPriors } = this.#scorer;
+    this.#label = label;
+    this.#versus = versus;
+    this.#findings = [];
+    this.#scratch.fill(0);
+    for (const term of informed ? scorers : []) this.#weighTerm(term);
+    const findings: Finding[] = [];
+    for (const own of this.#findings) if (own) for (const finding of own.values()) findings.push(finding);
+    findings.sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight));
+    const spell = (column: number, token: number) => {
+      if (token === ABSENT_WORDS) return "(absent words)";
+      return token === WHOLE_CELL ? cells[column].text() : cells[column].word(token);
+    };
+    const explanation: Explanation = {
+      versus: model.classes[versus],
+      base: margin(informed ? base : logPriors, label, versus),
+      rest: findings.splice(LISTED_EVIDENCE).reduce((total, { weight }) => total + weight, 0),
+      evidence: findings.map(({ column, token, weight }) => ({
+        column: model.columns[column].name,
+        value: spell(column, token),
+        weight,
+      })),
+    };
+    if (model.variant !== "auto") {
+      explanation.logJoint = this.#logJoint(
+        Array.from(scores, (score) => (Number.isFinite(score) ? score : null)),
+      );
     }
-    // Likewise between the words at the two ends of a feature.
-    for (let end = 2 * index; end < 2 * index + 2; end++) {
-      byToken[features.sources[end]] = (byToken[features.sources[end]] ?? 0) + weight / 2;
+    return explanation;
+  }
+
+  #weighTerm({ columns, add, bag }: Scorer): void {
+    const scratch = this.#scratch;
+    if (!add(scratch)) return;
+    const whole = this.#takeMargin();
+    if (!bag) {
+      // What columns say together is divided evenly among them.
+      for (const column of columns) this.#note(column, WHOLE_CELL, whole / columns.length);
+      return;
+    }
+    const { features, likelihood } = bag;
+    const one = this.#one;
+    one.count = 0;
+    likelihood.add(one, scratch);
+    const ofNoFeatures = this.#takeMargin();
+    if (ofNoFeatures !== 0) this.#note(columns[0], ABSENT_WORDS, ofNoFeatures);
+    one.count = 1;
+    for (let index = 0; index < features.count; index++) {
+      one.ids[0] = features.ids[index];
+      one.amounts[0] = features.amounts[index];
+      likelihood.add(one, scratch);
+      const weight = this.#takeMargin() - ofNoFeatures;
+      if (!features.sources) this.#note(columns[one.ids[0]], WHOLE_CELL, weight);
+      else {
+        // Likewise between the words at the two ends of a feature.
+        this.#note(columns[0], features.sources[2 * index], weight / 2);
+        this.#note(columns[0], features.sources[2 * index + 1], weight / 2);
+      }
     }
   }
-  for (const [token, weight] of byToken.entries()) {
-    if (weight !== undefined)
-      yield { column: nameOf(columns[0]), value: cells[columns[0]].word(token), weight };
+
+  /** Only these two of the scratch scores are ever read, so only they are reset. */
+  #takeMargin(): number {
+    const weight = margin(this.#scratch, this.#label, this.#versus);
+    this.#scratch[this.#label] = this.#scratch[this.#versus] = 0;
+    return weight;
+  }
+
+  #note(column: number, token: number, weight: number): void {
+    this.#findings[column] ??= new Map();
+    const key = token < 0 ? token : featureKey(this.#scorer.cells[column].words?.tokens.keys[2 * token] ?? 0);
+    const known = this.#findings[column].get(key);
+    if (known) known.weight += weight;
+    else this.#findings[column].set(key, { column, token, weight });
   }
 }
