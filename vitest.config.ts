@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 /** Tests named `*.<mode>.test.ts` need programs from outside npm, and run only under `--mode <mode>`. */
-const SEPARATE_MODES = ["minio", "runtime"];
+const SEPARATE_MODES = ["browser", "minio", "runtime"];
 const testsOf = (mode: string) => `test/**/*.${mode}.test.ts`;
 
 export default defineConfig(({ mode }) => ({

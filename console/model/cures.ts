@@ -1,0 +1,32 @@
+import type { Problem } from "../../lib/errors.ts";
+
+const CURING_SETTINGS = [
+  "header",
+  "encoding",
+  "delimiter",
+  "decimal",
+  "sheet",
+  "label",
+  "labelCase",
+  "weight",
+  "maxBadRows",
+] as const;
+export type CuringSetting = (typeof CURING_SETTINGS)[number];
+
+const QUOTED = /"(?:[^"\\\p{Cc}]|\\["\\bfnrt]|\\u[0-9a-f]{4})*"/gu;
+
+/** The service's messages name, in quotes, the settings that cure them. */
+export function settingsNamedIn({ code, message }: Problem): CuringSetting[] {
+  const named = CURING_SETTINGS.filter((setting) => message.includes(`"${setting}"`));
+  if (named.length === 0) return code === "invalid_label" ? ["label"] : [];
+  // New column names call for a new label.
+  return named.includes("header") && !named.includes("label") ? [...named, "label"] : named;
+}
+
+/** The columns that a message offers in place of a wrong one, but for those that it had to cut short. */
+export function columnsOfferedIn({ message }: Problem): string[] {
+  const list = /(?:Likely:|The others are|The columns are) (".*)$/s.exec(message)?.[1] ?? "";
+  return (list.match(QUOTED) ?? [])
+    .map((name): string => JSON.parse(name))
+    .filter((name) => !name.endsWith("…"));
+}

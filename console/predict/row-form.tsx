@@ -1,0 +1,108 @@
+import { useRef } from "preact/hooks";
+import type { ColumnReport } from "../../lib/train/report.ts";
+import { clip } from "../format.ts";
+import { Card } from "../ui/card.tsx";
+import { Field, type Labelled, plainOptions, Select, TextInput } from "../ui/field.tsx";
+import { useLongList } from "../ui/long-list.tsx";
+import { typicalValue, type Values } from "./row.ts";
+
+/** A report lists up to this many of a column's values, so fewer are all that it has. */
+const REPORTED_VALUES = 12;
+const FIRST_COLUMNS = 10;
+
+interface CellProps extends Labelled {
+  column: ColumnReport;
+  alone: boolean;
+  value: string;
+  onValue(value: string): void;
+}
+
+function CellInput({ column, alone, onValue, ...control }: CellProps) {
+  if (column.kind === "text") {
+    return (
+      <textarea
+        {...control}
+        dir="auto"
+        rows={alone ? 5 : 2}
+        onInput={({ currentTarget }) => onValue(currentTarget.value)}
+      />
+    );
+  }
+  const known = column.kind === "category" ? (column.distribution ?? []).map(({ value }) => value) : [];
+  if (known.length > 0 && known.length < REPORTED_VALUES) {
+    return <Select {...control} options={[["", "Not known"], ...plainOptions(known)]} onValue={onValue} />;
+  }
+  const example = clip(typicalValue(column, 0), 20);
+  return (
+    <TextInput
+      {...control}
+      suggestions={known}
+      placeholder={example && `e.g. ${example}`}
+      onValue={onValue}
+    />
+  );
+}
+
+interface Props {
+  /** The most important first. */
+  columns: ColumnReport[];
+  classCount: number;
+  values: Values;
+  onChange(values: Values): void;
+  onSubmit(): void;
+}
+
+export function RowForm({ columns, classCount, values, onChange, onSubmit }: Props) {
+  const { shown, search, more } = useLongList(columns, FIRST_COLUMNS, "columns", ({ name }) => name);
+  // Text takes a whole line, and would leave gaps among the others.
+  const textFirst = shown.toSorted((a, b) => Number(b.kind === "text") - Number(a.kind === "text"));
+  const examples = useRef(0);
+  function fillExample() {
+    const classIndex = examples.current++ % classCount;
+    onChange(new Map(shown.map((column) => [column.name, typicalValue(column, classIndex)])));
+  }
+
+  return (
+    <Card
+      title="Describe a case"
+      about={columns.length > 1 && "Fill in what you know and leave the rest. "}
+      tools={search}
+    >
+      <form
+        class="stack tight"
+        onSubmit={(event) => {
+          event.preventDefault();
+          onSubmit();
+        }}
+      >
+        <div class="fields compact">
+          {textFirst.map((column) => (
+            <Field key={column.name} label={column.name} wide={column.kind === "text"}>
+              {(control) => (
+                <CellInput
+                  {...control}
+                  column={column}
+                  alone={columns.length === 1}
+                  value={values.get(column.name) ?? ""}
+                  onValue={(value) => onChange(new Map(values).set(column.name, value))}
+                />
+              )}
+            </Field>
+          ))}
+        </div>
+        {more}
+        <div class="row">
+          <button type="submit" class="button primary">
+            Predict
+          </button>
+          <button type="button" class="button" onClick={fillExample}>
+            Fill in an example
+          </button>
+          <button type="button" class="button quiet" onClick={() => onChange(new Map())}>
+            Clear
+          </button>
+        </div>
+      </form>
+    </Card>
+  );
+}

@@ -1,0 +1,175 @@
+import { useMemo } from "preact/hooks";
+import type { Report } from "../../lib/train/report.ts";
+import { Chart } from "../charts/chart.tsx";
+import { clip, count, counted, percent } from "../format.ts";
+import { useClassTitle } from "../model/model.ts";
+import { Card } from "../ui/card.tsx";
+import { useLongList } from "../ui/long-list.tsx";
+import { Name } from "../ui/marks.tsx";
+import { Table } from "../ui/table.tsx";
+
+const MOST_IN_A_GRID = 7;
+const MOST_WITH_NAMES = 24;
+
+/** `x` is the answer and `y` the truth; `share` is of the true class's rows. */
+interface Cell {
+  x: number;
+  y: number;
+  rows: number;
+  share: number;
+}
+
+function Grid({ report: { classes, confusion } }: { report: Report }) {
+  const titleOf = useClassTitle();
+  return (
+    <Table name="Confusion matrix" look={classes.length > 4 ? "matrix dense" : "matrix"}>
+      <thead>
+        <tr>
+          <td />
+          <th scope="colgroup" colSpan={classes.length}>
+            The model said
+          </th>
+        </tr>
+        <tr>
+          <th scope="col">Really</th>
+          {classes.map(({ label }) => (
+            <th key={label} scope="col" title={label}>
+              {titleOf(label)}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {classes.map(({ label, rows }, actual) => (
+          <tr key={label}>
+            <th scope="row" title={label}>
+              {titleOf(label)}
+            </th>
+            {confusion[actual].map((cell, answer) => {
+              const share = Math.min(cell / (rows || 1), 1);
+              const look = cell === 0 ? "none" : actual === answer ? "right" : "wrong";
+              return (
+                <td key={answer} class={look} style={{ "--share": share.toFixed(3) }}>
+                  <strong>{count(cell)}</strong>
+                  {cell > 0 && <span>{percent(share)}</span>}
+                </td>
+              );
+            })}
+          </tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+function Heatmap({ labels, cells }: { labels: string[]; cells: Cell[] }) {
+  const size = labels.length;
+  const axis = (text: string) => ({
+    type: "linear" as const,
+    min: -0.5,
+    max: size - 0.5,
+    offset: false,
+    grid: { display: false },
+    title: { display: true, text },
+    afterBuildTicks(scale: { ticks: { value: number }[] }) {
+      scale.ticks = size > MOST_WITH_NAMES ? [] : labels.map((_, value) => ({ value }));
+    },
+    ticks: {
+      autoSkip: false,
+      font: { size: 10 },
+      callback: (at: string | number) => clip(labels[Number(at)], 14),
+    },
+  });
+  // A single mistake among many classes must still show.
+  const opacity = ({ share }: Cell) => Math.round(70 + 185 * Math.sqrt(Math.min(share, 1))).toString(16);
+  return (
+    <Chart<"matrix", Cell[]>
+      look="square"
+      description={`Confusion matrix of ${size} classes. The mistakes are listed below it.`}
+      inputs={[cells]}
+      configure={({ series }) => ({
+        type: "matrix",
+        data: {
+          datasets: [
+            {
+              data: cells,
+              backgroundColor: cells.map((cell) => series[cell.x === cell.y ? 0 : 1] + opacity(cell)),
+              width: ({ chart }) => Math.max((chart.chartArea?.width ?? 0) / size - 0.5, 2),
+              height: ({ chart }) => Math.max((chart.chartArea?.height ?? 0) / size - 0.5, 2),
+            },
+          ],
+        },
+        options: {
+          interaction: { mode: "nearest", intersect: false },
+          scales: { x: axis("The model said"), y: { ...axis("Really"), reverse: true } },
+          plugins: {
+            legend: { display: false },
+            tooltip: {
+              displayColors: false,
+              callbacks: {
+                title: () => "",
+                label({ dataIndex }) {
+                  const { x, y, rows, share } = cells[dataIndex];
+                  return [
+                    `Really: ${clip(labels[y], 40)}`,
+                    `Said: ${clip(labels[x], 40)}`,
+                    `${counted(rows, "row")} (${percent(share)})`,
+                  ];
+                },
+              },
+            },
+          },
+        },
+      })}
+    />
+  );
+}
+
+function ManyClasses({ report: { classes, confusion } }: { report: Report }) {
+  const labels = classes.map(({ label }) => label);
+  const cells = useMemo(
+    () =>
+      confusion.flatMap((byAnswer, y) =>
+        byAnswer.flatMap((rows, x) =>
+          rows > 0 ? [{ x, y, rows, share: rows / (classes[y].rows || rows) }] : [],
+        ),
+      ),
+    [confusion],
+  );
+  const mistakes = cells.filter(({ x, y }) => x !== y).sort((a, b) => b.rows - a.rows);
+  const { shown, more } = useLongList(mistakes, 3, "mistakes", ({ y }) => labels[y]);
+  return (
+    <>
+      <Heatmap labels={labels} cells={cells} />
+      <ul class="lines">
+        {shown.map(({ x, y, rows }) => (
+          <li key={`${x} ${y}`}>
+            <span>
+              <Name>{labels[y]}</Name> taken for <Name>{labels[x]}</Name>
+            </span>
+            <span class="figure">{counted(rows, "row")}</span>
+          </li>
+        ))}
+      </ul>
+      {more}
+    </>
+  );
+}
+
+export function Confusion({ report }: { report: Report }) {
+  const Picture = report.classes.length <= MOST_IN_A_GRID ? Grid : ManyClasses;
+  return (
+    <Card
+      title="What it gets right and wrong"
+      about="The blue diagonal holds the right answers. Orange marks the mix-ups."
+    >
+      {report.confusion.length > 0 ? (
+        <Picture report={report} />
+      ) : (
+        <p class="muted">
+          There are too many classes to draw. The table of classes below lists the weakest first.
+        </p>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,71 @@
+import type { Settings } from "../../lib/settings.ts";
+import { Card } from "../ui/card.tsx";
+import { Field, NumberInput, type Option, Select } from "../ui/field.tsx";
+import { useLongList } from "../ui/long-list.tsx";
+import { Table } from "../ui/table.tsx";
+import { entryOf, withEntry } from "./edit.ts";
+
+const MIXES: Option[] = [
+  ["data", "As in the files"],
+  ["uniform", "All equally common"],
+  ["own", "As I give below"],
+];
+
+interface Props {
+  classes: string[];
+  settings: Settings;
+  onChange(settings: Settings): void;
+}
+
+export function ClassSettings({ classes, settings, onChange }: Props) {
+  const { priors = "data", thresholds } = settings;
+  const shares = typeof priors === "object" ? priors : undefined;
+  const names = [...new Set([...classes, ...Object.keys(thresholds ?? {}), ...Object.keys(shares ?? {})])];
+  const { shown, search, more } = useLongList(names, 8, "classes", (name) => name);
+  const even = Object.fromEntries(classes.map((name) => [name, 1]));
+  const setMix = (mix: string) =>
+    onChange({ ...settings, priors: mix === "own" ? even : mix === "uniform" ? mix : undefined });
+
+  if (names.length === 0) return null;
+  return (
+    <Card
+      title="Classes"
+      about="The possible answers. A low threshold catches more of a class, with more false alarms."
+      tools={search}
+    >
+      <div class="fields">
+        <Field label="How common each class is in real use">
+          {(control) => (
+            <Select {...control} options={MIXES} value={shares ? "own" : String(priors)} onValue={setMix} />
+          )}
+        </Field>
+      </div>
+      <Table name="Classes" head={["Class", "Threshold (%)", ...(shares ? ["Relative share"] : [])]}>
+        {shown.map((name) => (
+          <tr key={name}>
+            <th scope="row">{name}</th>
+            <td>
+              <NumberInput
+                aria-label={`Threshold for ${name}`}
+                percent
+                placeholder="None"
+                value={entryOf(thresholds, name)}
+                onValue={(value) => onChange({ ...settings, thresholds: withEntry(thresholds, name, value) })}
+              />
+            </td>
+            {shares && (
+              <td>
+                <NumberInput
+                  aria-label={`Share of ${name}`}
+                  value={entryOf(shares, name)}
+                  onValue={(value) => onChange({ ...settings, priors: withEntry(shares, name, value) ?? {} })}
+                />
+              </td>
+            )}
+          </tr>
+        ))}
+      </Table>
+      {more}
+    </Card>
+  );
+}

@@ -1,0 +1,158 @@
+import type { Settings } from "../../lib/settings.ts";
+import {
+  Field,
+  type Labelled,
+  NumberInput,
+  type Option,
+  plainOptions,
+  Select,
+  TextInput,
+} from "../ui/field.tsx";
+import { ENCODINGS, TEXTBOOK_VARIANTS } from "./choices.ts";
+
+export type SimpleSetting = Exclude<keyof Settings, "$schema" | "columns" | "priors" | "thresholds">;
+
+interface Description {
+  label: string;
+  hint: string;
+  /** The first option stands for no setting. */
+  control: "column" | "text" | "lines" | "number" | "whole" | "percent" | Option[];
+  placeholder?: string;
+}
+
+const DESCRIPTIONS: Record<SimpleSetting, Description> = {
+  label: {
+    label: "Column to predict",
+    hint: "If not set: one named label, class or target, or else the last.",
+    control: "column",
+  },
+  minPrecision: {
+    label: "Answers must be right this often (%)",
+    hint: "Where it cannot be that sure, it marks the answer as unsure, for a person to decide.",
+    control: "percent",
+    placeholder: "No minimum",
+  },
+  header: {
+    label: "Column names",
+    hint: "For files with no header row: one name a line, in the columns' order.",
+    control: "lines",
+  },
+  encoding: {
+    label: "Text encoding",
+    hint: "Excel on Windows often saves CSV as Western European.",
+    control: [["", "UTF-8"], ...ENCODINGS],
+  },
+  delimiter: {
+    label: "Column separator",
+    hint: "The character between cells.",
+    control: [
+      ["", "Work it out"],
+      [",", "Comma"],
+      [";", "Semicolon"],
+      ["\t", "Tab"],
+      ["|", "Bar"],
+      [" ", "Space"],
+    ],
+  },
+  decimal: {
+    label: "Decimal mark",
+    hint: "How the files write one and a half.",
+    control: [
+      ["", "Work it out"],
+      [".", "Point: 1.5"],
+      [",", "Comma: 1,5"],
+    ],
+  },
+  sheet: { label: "Excel sheet", hint: "For a workbook with several.", control: "text" },
+  maxBadRows: {
+    label: "Unreadable rows to skip",
+    hint: "Training stops at one more. Skipped rows are reported.",
+    control: "whole",
+    placeholder: "0",
+  },
+  labelCase: {
+    label: "Answers such as Spam and spam",
+    hint: "When they differ only in capitals.",
+    control: [
+      ["", "Merge slips, ask if both are common"],
+      ["merge", "Are one class"],
+      ["distinct", "Are two classes"],
+    ],
+  },
+  files: {
+    label: "Files to learn from",
+    hint: "Choose the newest if each file is a full export.",
+    control: [
+      ["", "All of them"],
+      ["newest", "Only the last by name"],
+    ],
+  },
+  weight: {
+    label: "Column of row weights",
+    hint: "A row of weight 3 counts as three rows.",
+    control: "column",
+  },
+  variant: {
+    label: "Method",
+    hint: "The textbook methods are for study and comparison.",
+    control: [["", "Automatic (recommended)"], ...Object.entries(TEXTBOOK_VARIANTS)],
+  },
+  alpha: {
+    label: "Smoothing (alpha)",
+    hint: "Only for the textbook methods.",
+    control: "number",
+    placeholder: "1",
+  },
+};
+
+interface Props {
+  name: SimpleSetting;
+  settings: Settings;
+  /** To suggest, where the setting names a column. */
+  columns: string[];
+  /** `columns` are known to be all that the files have, so none need be typed. */
+  complete?: boolean;
+  onChange(settings: Settings): void;
+}
+
+export function SettingField({ name, settings, columns, complete, onChange }: Props) {
+  const { label, hint, control, placeholder } = DESCRIPTIONS[name];
+  const value = settings[name];
+  const set = (next: unknown) => onChange({ ...settings, [name]: next === "" ? undefined : next });
+
+  function input(labelled: Labelled) {
+    const text = { ...labelled, value: String(value ?? ""), onValue: set };
+    if (Array.isArray(control)) return <Select {...text} options={control} />;
+    if (control === "column" && complete) {
+      return <Select {...text} options={[["", "Not set"], ...plainOptions(columns)]} />;
+    }
+    if (control === "column" || control === "text") {
+      return <TextInput {...text} suggestions={control === "column" ? columns : []} />;
+    }
+    if (control === "lines") {
+      return (
+        <textarea
+          {...labelled}
+          rows={3}
+          defaultValue={settings.header?.join("\n")}
+          onInput={({ currentTarget }) => set(currentTarget.value.match(/\S(.*\S)?/g) ?? undefined)}
+        />
+      );
+    }
+    return (
+      <NumberInput
+        {...labelled}
+        value={value as number | undefined}
+        onValue={set}
+        placeholder={placeholder}
+        percent={control === "percent"}
+        step={control === "whole" ? 1 : undefined}
+      />
+    );
+  }
+  return (
+    <Field label={label} hint={hint}>
+      {input}
+    </Field>
+  );
+}

@@ -1,0 +1,47 @@
+import type { ModelStatus } from "../../functions/schemas.ts";
+import { percent, shortVersion } from "../format.ts";
+
+const STATES = {
+  training: ["info", "Training"],
+  ready: ["good", "Ready"],
+  held: ["warn", "Update held"],
+  failed: ["bad", "Needs a fix"],
+  empty: ["", "No data"],
+};
+
+export function StateBadge({ state }: Pick<ModelStatus, "state">) {
+  const [tone, text] = STATES[state];
+  return (
+    <span class={`badge ${tone}`}>
+      <span class={state === "training" ? "spinner" : "dot"} />
+      {text}
+    </span>
+  );
+}
+
+/** A class or a column, set apart from the sentence and from its direction of writing. */
+export const Name = ({ children }: { children: string }) => <bdi class="name">{children}</bdi>;
+
+export const VersionId = ({ version }: { version: string }) => (
+  <code title={version}>{shortVersion(version)}</code>
+);
+
+/** `fill` is the bar's length where that is not the share itself. */
+export function Meter({
+  share,
+  fill = share,
+  digits,
+}: {
+  share: number | null;
+  fill?: number | null;
+  digits?: number;
+}) {
+  return (
+    <span class="meter">
+      <span class="track">
+        <span style={{ width: `${100 * (fill ?? 0)}%` }} />
+      </span>
+      <span class="figure">{percent(share, digits)}</span>
+    </span>
+  );
+}
