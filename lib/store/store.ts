@@ -41,6 +41,9 @@ export interface Store {
   folders(prefix: string): Promise<string[]>;
 }
 
+/** All that serving a model needs of a bucket. */
+export type StoreReader = Pick<Store, "get">;
+
 /** Signs a multipart POST form with which a client can upload one object without credentials. */
 export type UploadSigner = (key: string, maxBytes: number) => Promise<UploadForm>;
 
