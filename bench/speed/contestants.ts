@@ -54,6 +54,7 @@ async function publish({ handler, model, path }: Contestant): Promise<unknown> {
   const unread = { trainedAt: "", label: "", rows: 0, files: 0, accuracy: 0, macroF1: 0, logLoss: 0 };
   const stored = { version: versionOf(bytes.toString()), run: "bench", ...unread };
   await store.put(versionKey(model, stored, "model"), bytes);
+  await store.put(versionKey(model, stored, "settings"), "{}");
   return updateState(store, model, (state) => ({ ...state, live: stored.version, versions: [stored] }));
 }
 

@@ -1,5 +1,7 @@
-const digits = (count: number) => new Intl.NumberFormat("en", { maximumSignificantDigits: count }).format;
-export const figure = digits(3);
+export const figure = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 }).format;
+/** Never rounded up, so that a miss does not read as the target. */
+const roundedDown = new Intl.NumberFormat("en", { maximumSignificantDigits: 2, roundingMode: "trunc" })
+  .format;
 export const count = new Intl.NumberFormat("en").format;
 
 export function duration(seconds: number): string {
@@ -12,7 +14,7 @@ export const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
 
 /** How many times faster ours is, in bold when that falls short of the target. */
 export function ratio(theirs: number, ours: number, target = 0): string {
-  const times = `${digits(theirs / ours < 10 ? 2 : 3)(theirs / ours)}×`;
+  const times = `${roundedDown(theirs / ours)}×`;
   return theirs / ours < target ? `**${times}**` : times;
 }
 

@@ -1,9 +1,9 @@
 /** What every section runs on: fresh bundles, and a bucket on a MinIO server on the loopback address. */
 import "../../scripts/offline-environment.ts";
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { bundleFunction } from "../../scripts/bundle-function.ts";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { functionFiles } from "../../scripts/bundle-function.ts";
 import { ROOT } from "../../scripts/bundle-options.ts";
 import { startMinio } from "../../test/support/minio.ts";
 import { SCRATCH } from "./options.ts";
@@ -12,9 +12,12 @@ const NODE = process.execPath;
 const quietly = { stdio: ["ignore", 2, 2] } satisfies Parameters<typeof execFileSync>[2];
 
 async function bundle(entry: string): Promise<string> {
-  const path = join(SCRATCH, `${basename(entry)}.cjs`);
-  writeFileSync(path, (await bundleFunction(entry)).code);
-  return path;
+  const folder = join(SCRATCH, "bundles");
+  for (const [path, content] of Object.entries(await functionFiles(entry))) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+  return join(folder, `${entry}.js`);
 }
 
 execFileSync(NODE, [join(ROOT, "scripts/build.ts"), join(SCRATCH, "dist")], quietly);

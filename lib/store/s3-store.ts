@@ -9,7 +9,10 @@ import {
   type S3Client,
   type S3ServiceException,
 } from "@aws-sdk/client-s3";
+// Loading this late would keep all of S3's commands in a bundle, and cost more than it saves.
+import { Upload } from "@aws-sdk/lib-storage";
 import { createS3Client } from "./s3-client.ts";
+import { quoted, unquoted } from "./s3-tags.ts";
 import {
   byKey,
   type Condition,
@@ -75,7 +78,6 @@ export class S3Store implements Store {
   }
 
   async putStream(key: string, body: AsyncIterable<Uint8Array>): Promise<void> {
-    const { Upload } = await import("@aws-sdk/lib-storage");
     const Body = Readable.from(body, { objectMode: false });
     const params = { Bucket: this.#bucket, Key: key, Body };
     try {
@@ -175,8 +177,6 @@ export class S3Store implements Store {
   }
 }
 
-const quoted = (etag: string) => `"${etag}"`;
-const unquoted = (etag = "") => etag.replaceAll('"', "");
 const statusOf = (error: unknown) => (error as Partial<S3ServiceException>).$metadata?.httpStatusCode;
 /** By name, since a missing bucket is a 404 too and must not pass for an empty one. */
 const isNoSuchKey = (error: unknown) => (error as Error).name === "NoSuchKey";

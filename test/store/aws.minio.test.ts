@@ -1,5 +1,7 @@
 import { ListMultipartUploadsCommand } from "@aws-sdk/client-s3";
-import { afterAll, describe, expect, it } from "vitest";
+import { afterAll, describe, expect, it, vi } from "vitest";
+import { QuickS3Reader } from "../../lib/store/quick-s3-reader.ts";
+import { S3Store } from "../../lib/store/s3-store.ts";
 import { s3UploadSigner } from "../../lib/store/s3-uploads.ts";
 import { startMinio } from "../support/minio.ts";
 import { storeContract, text } from "./contract.ts";
@@ -17,6 +19,18 @@ it("lists and deletes a key that XML cannot carry", async () => {
   expect(await store.list("")).toMatchObject([{ key: "a\u0001b" }]);
   await store.delete(["a\u0001b"]);
   expect(await store.list("")).toEqual([]);
+});
+
+it("has the quick reader's signature accepted", async () => {
+  const { bucket, store } = await minio.createStore();
+  const key = "models/m/hava ılık+(1)*.json";
+  const etag = await store.put(key, "x");
+  vi.stubEnv("AWS_ENDPOINT_URL", minio.endpoint);
+  const handOver = vi.spyOn(S3Store.prototype, "get");
+  expect(await new QuickS3Reader(bucket).get(key)).toEqual({ bytes: Buffer.from("x"), etag });
+  expect(handOver).not.toHaveBeenCalled();
+  handOver.mockRestore();
+  vi.unstubAllEnvs();
 });
 
 it("leaves no parts to pay for when a long stream fails", async () => {

@@ -1,0 +1,2 @@
+export const quoted = (etag: string) => `"${etag}"`;
+export const unquoted = (etag = "") => etag.replaceAll('"', "");
