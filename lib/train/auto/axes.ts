@@ -6,6 +6,8 @@ export interface Axis {
   size: number;
   /** Each observation's cell, or -1. */
   cells: Int32Array;
+  /** Its one value is measured against all rows, blank ones too. A blank still adds nothing to a score. */
+  isFlag: boolean;
   /** For a number column. */
   ranges?: Ranges;
   /** The middle rank of each range, from 0 to 1. */
@@ -14,14 +16,14 @@ export interface Axis {
   blur?: number;
 }
 
-const MOST_EXACT_VALUES = 1024;
+const MOST_EXACT_CELLS = 2 ** 16;
 
 function axisOf(column: number, values: Float64Array, ranges: Ranges, ranks?: number[]): Axis {
   const cells = new Int32Array(values.length);
   for (let index = 0; index < values.length; index++) {
     cells[index] = Number.isNaN(values[index]) ? -1 : rangeOf(ranges, values[index]);
   }
-  return { column, size: rangeCount(ranges), cells, ranges, ranks };
+  return { column, size: rangeCount(ranges), cells, isFlag: false, ranges, ranks };
 }
 
 /** About `count` ranges of equal size; a value that is very common gets one to itself. */
@@ -56,15 +58,17 @@ function between(low: number, high: number): number {
 }
 
 /** Each value as a cell of its own, where values recur enough. */
-export function exactAxis(column: number, values: Float64Array, sorted: Float64Array): Axis | undefined {
-  const most = Math.min(MOST_EXACT_VALUES, sorted.length / 4);
-  const edges: number[] = [];
-  for (let at = 0; at < sorted.length && edges.length <= most; at++) {
-    if (at === 0 || sorted[at] !== sorted[at - 1]) edges.push(sorted[at]);
-  }
-  return edges.length > most
-    ? undefined
-    : axisOf(column, values, { edges: Float64Array.from(edges), exact: true });
+export function exactAxis(
+  column: number,
+  values: Float64Array,
+  sorted: Float64Array,
+  classCount: number,
+): Axis | undefined {
+  if (sorted.filter((value, at) => value === sorted[at - 1]).length < 0.4 * sorted.length) return undefined;
+  const distinct = new Set(values);
+  distinct.delete(Number.NaN);
+  if (distinct.size > Math.min(MOST_EXACT_CELLS / classCount, values.length / 2)) return undefined;
+  return axisOf(column, values, { edges: new Float64Array(distinct).sort(), exact: true });
 }
 
 export function cellCount(axes: readonly Axis[]): number {

@@ -1,12 +1,12 @@
 import { sum } from "../../bayes/posterior.ts";
 import { type Axis, blurred, cellCount, cellOf } from "./axes.ts";
-import type { Observations } from "./observations.ts";
+import { massOfRecord, type Observations } from "./observations.ts";
 import { optional, type View } from "./view.ts";
 
 /** Counts by cell and class, scored as log((seen + alpha) / (expected by chance + alpha)). */
 export class CellCounts {
   readonly axes: readonly Axis[];
-  readonly #labels: Int32Array;
+  readonly #observations: Observations;
   readonly #own: Float64Array;
   readonly #alphas: Float64Array;
   readonly #counts: Float64Array;
@@ -16,10 +16,15 @@ export class CellCounts {
 
   /** `ofAll`: counts over all the data, to use in place of the sample's. */
   constructor(observations: Observations, axes: readonly Axis[], alpha: number, ofAll?: Float64Array) {
-    const { classCount, labels, partial, totals, tunable } = observations;
+    const { classCount, labels, mass, partial, totals, tunable } = observations;
     let counts = ofAll ?? countCells(observations, axes);
     this.#byClass = new Float64Array(classCount);
     for (let at = 0; at < counts.length; at++) this.#byClass[at % classCount] += counts[at];
+    if (axes.some(({ isFlag }) => isFlag)) {
+      this.#byClass.fill(0);
+      if (ofAll) this.#byClass.set(totals);
+      else for (let index = 0; index < labels.length; index++) this.#byClass[labels[index]] += mass[index];
+    }
     let stride = counts.length;
     for (const axis of axes) {
       stride /= axis.size;
@@ -28,7 +33,7 @@ export class CellCounts {
     this.#byCell = new Float64Array(counts.length / classCount);
     for (let at = 0; at < counts.length; at++) this.#byCell[Math.floor(at / classCount)] += counts[at];
     this.axes = axes;
-    this.#labels = labels;
+    this.#observations = observations;
     this.#own = ofAll && partial ? partial.own : observations.own;
     // A class of one example gets no weights of its own to lift it, so smoothing must not drown its one count.
     const mean = sum(totals) / classCount;
@@ -39,8 +44,12 @@ export class CellCounts {
 
   score(observation: number, into: Float64Array): boolean {
     const cell = cellOf(this.axes, observation);
-    return cell >= 0 && this.scoreCell(cell, into, this.#labels[observation], this.#own[observation]);
+    if (cell < 0) return false;
+    const own = massOfRecord(this.#observations, this.#own, observation, this.#inOneCell);
+    return this.scoreCell(cell, into, this.#observations.labels[observation], own);
   }
+
+  readonly #inOneCell = (one: number, other: number) => cellOf(this.axes, one) === cellOf(this.axes, other);
 
   /** With `own` taken out of class `ownLabel`. False for a cell that nothing else is in. */
   scoreCell(cell: number, into: Float64Array, ownLabel = -1, own = 0): boolean {

@@ -41,18 +41,18 @@ export function honestScores(observations: Observations, material: Material, tun
 }
 
 function inFolds(observations: Observations, material: Material, { work }: Tuned): Scored {
-  const { classCount, labels } = observations;
+  const { classCount, labels, records } = observations;
   const folds = Math.max(Math.min(Math.floor(FOLD_BUDGET / work), FOLDS, labels.length), FEWEST_FOLDS_RUN);
   const all = Int32Array.from(labels.keys());
   const scores = new Float64Array(labels.length * classCount);
   for (let fold = 0; fold < folds; fold++) {
-    const left = all.filter((observation) => observation % FOLDS === fold);
+    const left = all.filter((observation) => records[observation] % FOLDS === fold);
     const scored = scoreObservations(tune(without(observations, left), material), left);
     left.forEach((observation, row) => {
       scores.set(scored.subarray(row * classCount, (row + 1) * classCount), observation * classCount);
     });
   }
-  const isScored = (observation: number) => observation % FOLDS < folds;
+  const isScored = (observation: number) => records[observation] % FOLDS < folds;
   return {
     observations: all.filter(isScored),
     scores: scores.filter((_, at) => isScored(Math.floor(at / classCount))),

@@ -12,6 +12,8 @@ import { type Material, tune } from "./tune.ts";
 const MOST_TOKENS_FOR_RICH_FEATURES = 400_000;
 /** Rows × classes × scores of a text that are kept for the folds. */
 const MOST_REMEMBERED = 1.6e7;
+/** Up to this size, each fold counts its texts afresh. */
+const RECOUNTED = { rows: 2000, tokens: 600_000 };
 
 /** Weighted Naive Bayes: many counted views of each column, blended by how they do on rows left out. */
 export function learnAuto(dataset: Dataset): Learned {
@@ -58,7 +60,9 @@ export function learnAuto(dataset: Dataset): Learned {
     rows: scored.map((observation) => observations.rows[observation]),
     weights: standingFor(scored, observations.labels, observations.mass, observations.totals),
     probabilities: tempered(scores, logPriors, temperature),
-    informed: new Uint8Array(scored.length).fill(1),
+    informed: Uint8Array.from(scored, (observation) =>
+      Number(dataset.columns.some((column) => column.lengthAt(observations.rows[observation]) > 0)),
+    ),
   });
   return {
     priors,
@@ -80,10 +84,16 @@ function materialOf({ columns }: Dataset, observations: Observations): Material 
     rich: tokensPerRow * rows.length < MOST_TOKENS_FOR_RICH_FEATURES,
     columnCount: columns.length,
   };
-  const views = texts.map(([index, column]) => new TextView(column, index, observations, options));
+  const countTexts = (counted: Observations) =>
+    texts.map(([index, column]) => new TextView(column, index, counted, options));
+  const views = countTexts(observations);
   if (rows.length * classCount * sum(views.map(({ width }) => width)) < MOST_REMEMBERED) {
     for (const view of views) view.remember();
   }
+  // In few rows, the weights can learn a fold's labels from the trace that they leave in others' scores.
+  const recounts = rows.length <= RECOUNTED.rows && tokensPerRow * rows.length <= RECOUNTED.tokens;
+  const textsOf = (counted: Observations) =>
+    recounts && counted !== observations ? countTexts(counted) : views;
   const tables = tableColumns(columns, observations);
-  return { tables, texts: views, wide: wideViews(observations, tables), tokensPerRow };
+  return { tables, textsOf, wide: wideViews(observations, tables), tokensPerRow };
 }

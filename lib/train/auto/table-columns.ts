@@ -40,7 +40,7 @@ export function tableColumns(data: readonly DataColumn[], observations: Observat
 function numberColumn(
   data: DataColumn,
   column: number,
-  { rows }: Observations,
+  { rows, classCount }: Observations,
   mostSorted: number,
 ): TableColumn[] {
   const values = data.numbersOf(rows);
@@ -53,10 +53,14 @@ function numberColumn(
   const sorted = new Float64Array(Math.min(count, mostSorted));
   for (let at = 0; at < sorted.length; at++) sorted[at] = present[Math.floor((at * count) / sorted.length)];
   sorted.sort();
+  if (data.isConstant) {
+    const axis = { ...quantileAxis(column, values, sorted, 1), isFlag: true };
+    return [{ column, coarse: axis, grid: axis }];
+  }
   let forms: ReturnType<NonNullable<TableColumn["number"]>["forms"]> | undefined;
   const makeForms = () => ({
     fine: quantileAxis(column, values, sorted, RANGES.fine),
-    exact: exactAxis(column, values, sorted),
+    exact: exactAxis(column, values, sorted, classCount),
   });
   return [
     {
@@ -100,7 +104,7 @@ function categoryColumn(
   });
   const { categories } = data;
   const cells = rows.map((row) => (categories[row] < 0 ? -1 : cellOfId[categories[row]]));
-  const axis = { column, size: kept.length, cells };
+  const axis = { column, size: kept.length, cells, isFlag: data.isConstant };
   return {
     column,
     coarse: axis,

@@ -5,7 +5,7 @@ import { type DataColumn, largest, NAMED_FEATURES } from "../fitting/data-column
 import { FamilyCounter, type FamilyCounts } from "./family-counter.ts";
 import { FamilyGains, GAINS, SCORES } from "./family-gains.ts";
 import type { ModelBuilder } from "./model-builder.ts";
-import type { Observations } from "./observations.ts";
+import { massOfRecord, type Observations } from "./observations.ts";
 import type { View, WeightPrior } from "./view.ts";
 
 const LEAN: Family[] = ["words", "pairs", "stems"];
@@ -46,6 +46,7 @@ export class TextView implements View {
     const step = (name: Family) => (partial && name === "words" ? Math.ceil(labels.length / 500) : 1);
     const counters = names.map((name) => ({ name, every: step(name), counter: new FamilyCounter() }));
     for (let observation = 0; observation < labels.length; observation++) {
+      if (mass[observation] === 0) continue;
       this.#read(observation);
       for (const { name, every, counter } of counters) {
         if (observation % every !== 0) continue;
@@ -93,7 +94,7 @@ export class TextView implements View {
   }
 
   score(observation: number, into: Float64Array): boolean {
-    const { classCount, labels, own } = this.#observations;
+    const { classCount, labels, own, rows } = this.#observations;
     const { width } = this;
     const size = classCount * width;
     const remembered = this.#remembered?.[observation];
@@ -103,9 +104,12 @@ export class TextView implements View {
     }
     into.fill(0, 0, size);
     this.#read(observation);
+    const ownMass = massOfRecord(this.#observations, own, observation, (one, other) =>
+      this.#data.sameCells(rows[one], rows[other]),
+    );
     this.#families.forEach(({ name, gains }, family) => {
       this.#text.extract(name);
-      gains.score(this.#text, labels[observation], own[observation], into, family * SCORES, width);
+      gains.score(this.#text, labels[observation], ownMass, into, family * SCORES, width);
     });
     let known = false;
     for (let slot = 0; slot < width; slot++) {

@@ -10,8 +10,8 @@ import type { View } from "./view.ts";
 
 export interface Material {
   tables: TableColumn[];
-  /** These two are counted once over all observations, since each is left out of its own scores anyway. */
-  texts: View[];
+  textsOf(observations: Observations): View[];
+  /** Counted once over all observations, since each is left out of its own scores anyway. */
   wide: View[];
   tokensPerRow: number;
 }
@@ -36,8 +36,9 @@ const ROWS = { fewest: 400, mostWithText: 8000, mostWithTextOfAPart: 4000, scree
 const STEPS = { singles: 15, all: 40 };
 
 /** Counts the views, and fits their weights to the scores that observations get when they are left out. */
-export function tune(observations: Observations, { tables, texts, wide, tokensPerRow }: Material): Tuned {
+export function tune(observations: Observations, { tables, textsOf, wide, tokensPerRow }: Material): Tuned {
   const { classCount } = observations;
+  const texts = textsOf(observations);
   const few = spread(observations, Math.min(ROWS.screening, BUDGET.table / classCount / 4));
   const table = new TableViews(observations, tables, few.observations);
   const tableSlots = wide.length + table.singles.length + table.mostGroups;

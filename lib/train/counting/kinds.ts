@@ -15,7 +15,7 @@ export function declaredKinds(settings: Settings): Map<string, CountedKind> {
 export function inferKind(profile: Profile, settings: Settings, alone: boolean): CountedKind {
   if (holdsNumbers(profile)) return countedAs("number", settings);
   if (profile.others > 0 && profile.dates >= 0.9 * profile.others) return "date";
-  return holdsText(profile, alone) ? "text" : "category";
+  return holdsText(profile, alone, (settings.variant ?? "auto") === "auto") ? "text" : "category";
 }
 
 function countedAs(kind: CountedKind, { variant }: Settings): CountedKind {
@@ -31,11 +31,17 @@ export function holdsNumbers({ numbers, others, numberSketch, otherSketch }: Pro
   return share <= 0.1 || (distinctIn(otherSketch) <= 3 && distinctIn(numberSketch) > 20);
 }
 
-function holdsText({ numbers, others, words, otherSketch }: Profile, alone: boolean): boolean {
+function holdsText(
+  { numbers, others, words, otherSketch }: Profile,
+  alone: boolean,
+  isAuto: boolean,
+): boolean {
   if (others === 0) return false;
   const length = words / (numbers + others);
   const distinct = distinctIn(otherSketch);
-  const rarelyRepeats = distinct >= 0.8 * others || distinct > 1000;
-  if (alone) return length >= 1.5 || (rarelyRepeats && length >= 0.5 && others >= 20);
+  // `auto` also learns phrases, so it loses little by taking a category for a text.
+  const rarelyRepeats = distinct >= 0.8 * others || distinct > (isAuto ? 100 : 1000);
+  if (alone)
+    return length >= 1.5 || (distinct >= Math.min(0.8 * others, 1000) && length >= 0.5 && others >= 20);
   return length >= 6 || (length >= 3 && distinct > 20) || (length >= 1.5 && rarelyRepeats);
 }

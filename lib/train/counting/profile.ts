@@ -21,16 +21,23 @@ export interface Profile {
 const SKETCH_BITS = 1024;
 const OPENING_BYTES = 128;
 const OPENING_WORDS = 10;
-const LONGEST_DATE = 48;
+const LONGEST_DATE = 72;
 const LONGEST_DAY = 32;
 const LONGEST_MISSING_MARK = 16;
 
-const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
-const DAY = `\\d{4}[-/.]\\d\\d?[-/.]\\d\\d?|\\d\\d?[-/]\\d\\d?[-/]\\d\\d(?:\\d\\d)?|\\d\\d?\\.\\d\\d?\\.\\d{4}|\\d\\d?[- ]${MONTH}[- ,]+\\d{2,4}|${MONTH} \\d\\d?(?:st|nd|rd|th)?,? \\d{4}|\\d{4}年\\d\\d?月\\d\\d?日`;
-const TIME =
-  "\\d\\d?:\\d\\d(?::\\d\\d(?:[.,]\\d+)?)?(?:\\s?[ap]m)?(?: ?(?:z|[a-z]{3,4})?(?:[+-]\\d\\d(?::?\\d\\d)?)?)";
+const MONTH = String.raw`(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`;
+const DAY = [
+  String.raw`\d{4}[-/.]\d\d?[-/.]\d\d?`,
+  String.raw`\d\d?[-/]\d\d?[-/]\d\d(?:\d\d)?`,
+  String.raw`\d\d?\.\d\d?\.\d{4}`,
+  String.raw`\d\d?[-/ ]${MONTH}[-/ ,]+\d{2,4}`,
+  String.raw`${MONTH} +\d\d?(?:st|nd|rd|th)?(?:,? \d{4})?`,
+  String.raw`\d{4}年\d\d?月\d\d?日`,
+].join("|");
+/** What follows a time: am or pm, zones by name and by offset, or a year. */
+const TIME = String.raw`\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[ap]m)?(?: ?(?:z|[a-z]{3,4}|[+-]\d\d(?::?\d\d)?|\d{4}|\(.*\))){0,3}`;
 const DATE = new RegExp(
-  `^(?:(?:[a-z]{3,9},? )?(?:${DAY})(?:(?:t|,? )${TIME})?|\\d\\d?:\\d\\d:\\d\\d(?:\\.\\d+)?)$`,
+  String.raw`^(?:(?:[a-z]{3,9},? )?(?:${DAY})(?:(?:[t:]|,? (?:at )?)${TIME})?|\d\d?:\d\d:\d\d(?:\.\d+)?)$`,
   "i",
 );
 

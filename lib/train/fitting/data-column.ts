@@ -1,4 +1,6 @@
-import { featureTotals } from "../../bayes/sparse-counts.ts";
+import { overallMoments } from "../../bayes/gaussian.ts";
+import { sum } from "../../bayes/posterior.ts";
+import { featureCount, featureTotals } from "../../bayes/sparse-counts.ts";
 import type { Column } from "../../classify/artifact.ts";
 import { Cell, USABLE } from "../../classify/cells.ts";
 import type { Kind } from "../../classify/description.ts";
@@ -7,6 +9,7 @@ import { KeyTable } from "../../values/key-table.ts";
 import { isUsableNumber } from "../../values/magnitude.ts";
 import { parseNumber } from "../../values/number.ts";
 import type { RowBatch } from "../../values/row-batch.ts";
+import { Spellings } from "../../values/spellings.ts";
 import { featureKey, LONGEST_TEXT } from "../../values/text-features.ts";
 import { Tokens } from "../../values/tokens.ts";
 import type { ColumnCounts, FeatureCounts, NumberCounts } from "../counting/column-counter.ts";
@@ -31,6 +34,7 @@ export class DataColumn {
   readonly position: number;
   #numbers?: Float64Array;
   #categories?: Int32Array;
+  #cellNumbers?: Int32Array;
 
   constructor(
     column: Pick<
@@ -50,6 +54,18 @@ export class DataColumn {
 
   get moments(): NumberCounts {
     return this.counts.numbers as NumberCounts;
+  }
+
+  /** It has one value wherever it has any. */
+  get isConstant(): boolean {
+    if (this.kind === "text") return false;
+    return this.kind === "number"
+      ? overallMoments(this.moments).variance === 0
+      : featureCount(this.features.table) === 1;
+  }
+
+  get filledWeight(): number {
+    return sum(this.kind === "number" ? this.moments.weights : this.features.documents);
   }
 
   get features(): FeatureCounts {
@@ -87,6 +103,28 @@ export class DataColumn {
       categories[row] = this.read(cell, row) ? cell.ids[0] : -1;
     this.#categories = categories;
     return categories;
+  }
+
+  /** For each sampled row, a number that stands for its cell as written; -1 for an empty one. */
+  get cellNumbers(): Int32Array {
+    const { bytes, bounds, rows } = this.batch;
+    const spellings = new Spellings();
+    this.#cellNumbers ??= new Int32Array(rows).map((_, row) =>
+      this.lengthAt(row) === 0
+        ? -1
+        : spellings.numberOf(bytes, bounds[this.at(row)], bounds[this.at(row) + 1]),
+    );
+    return this.#cellNumbers;
+  }
+
+  lengthAt(row: number): number {
+    return this.batch.bounds[this.at(row) + 1] - this.batch.bounds[this.at(row)];
+  }
+
+  sameCells(row: number, other: number): boolean {
+    if (this.kind === "number") return Object.is(this.numbers[row], this.numbers[other]);
+    const cells = this.kind === "category" ? this.categories : (this.#cellNumbers ?? this.cellNumbers);
+    return cells[row] === cells[other];
   }
 
   /** True when the cell holds something that its model can use. */

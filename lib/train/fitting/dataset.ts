@@ -1,3 +1,4 @@
+import { sum } from "../../bayes/posterior.ts";
 import { BayesError, quote } from "../../errors.ts";
 import type { Settings, Variant } from "../../settings.ts";
 import { declaredKinds } from "../counting/kinds.ts";
@@ -6,7 +7,7 @@ import { evenShare } from "../counting/sampler.ts";
 import type { Statistics } from "../statistics.ts";
 import { nameOf } from "./checks.ts";
 import { DataColumn } from "./data-column.ts";
-import { DATES, whyLeftOut } from "./left-out.ts";
+import { DATES, EMPTY, whyLeftOut } from "./left-out.ts";
 
 /** Merged statistics as a learner wants them. */
 export interface Dataset {
@@ -25,6 +26,7 @@ export interface Dataset {
 export function datasetOf(statistics: Statistics, settings: Settings): Dataset {
   const { sample } = statistics;
   const variant = settings.variant ?? "auto";
+  const classWeights = Float64Array.from(statistics.classes, ({ weight }) => weight);
   const declared = declaredKinds(settings);
   const names = new Map(statistics.names.map(({ key, name }) => [key, name]));
   const leftOut: Dataset["leftOut"] = new Map();
@@ -42,8 +44,8 @@ export function datasetOf(statistics: Statistics, settings: Settings): Dataset {
     }
     const name = names.get(key) ?? key;
     const column = new DataColumn({ key, name, kind, variant, profile, counts, batch, position: position++ });
-    const reason = whyLeftOut(column, sample, counted.length === 1);
-    if (reason === undefined || (declared.has(key) && reason !== "it is empty")) columns.push(column);
+    const reason = whyLeftOut(column, { sample, weight: sum(classWeights), alone: counted.length === 1 });
+    if (reason === undefined || (declared.has(key) && reason !== EMPTY)) columns.push(column);
     else leftOut.set(key, { reason, column });
   }
   const label = nameOf(statistics, statistics.label);
@@ -59,7 +61,7 @@ export function datasetOf(statistics: Statistics, settings: Settings): Dataset {
     label,
     rows: statistics.rows,
     classes: statistics.classes.map(({ spellings }) => spellings[0][0]),
-    classWeights: Float64Array.from(statistics.classes, ({ weight }) => weight),
+    classWeights,
     sample,
     columns,
     leftOut,

@@ -103,20 +103,25 @@ function cutoffs(
     const probability = heldOut.probabilities[at + label];
     answers[label].push({ probability, weight: heldOut.weights[index], right: label === sample.labels[row] });
   });
-  return Float64Array.from(answers, (given) => {
+  return Float64Array.from(answers, (given, label) => {
     given.sort((a, b) => b.probability - a.probability);
+    // With priors, one row of another class may stand for very many.
+    const others = heldOut.weights.filter((_, index) => sample.labels[heldOut.rows[index]] !== label);
+    const weightOfAMistake = sum(others.map((weight) => weight * weight)) / sum(others);
     let cutoff = minPrecision === 0 ? 0 : NEVER_SURE;
-    let [total, right, squares] = [0, 0, 0];
-    given.forEach((answer, rank) => {
-      total += answer.weight;
-      squares += answer.weight ** 2;
-      if (answer.right) right += answer.weight;
-      if (given[rank + 1]?.probability === answer.probability) return;
-      // The lowest cutoff that passes is a lucky one, so it has to pass by a standard error.
-      const precision = right / total;
-      const error = (Math.sqrt(precision * (1 - precision) * squares) || 0) / total;
-      const trusted = total ** 2 / squares >= 0.5 / (1 - Math.min(minPrecision, 0.99));
-      if (trusted && precision - error >= minPrecision) cutoff = Math.min(cutoff, answer.probability);
+    let [right, wrong, foretold] = [0, 0, 0];
+    given.forEach(({ probability, weight, right: isRight }, rank) => {
+      if (isRight) {
+        right += weight;
+        foretold += (weight * (1 - probability)) / probability;
+      } else wrong += weight;
+      if (given[rank + 1]?.probability === probability || rank + 1 < 0.5 / (1 - Math.min(minPrecision, 0.99)))
+        return;
+      // Few mistakes may be luck: expect no fewer than the probabilities foretell, and a standard error more,
+      // though at most as many again.
+      const expected = Math.max(wrong, foretold);
+      const feared = expected + Math.sqrt(expected * Math.min(weightOfAMistake, Math.max(expected, weight)));
+      if (right / (right + feared) >= minPrecision) cutoff = Math.min(cutoff, probability);
     });
     return cutoff;
   });

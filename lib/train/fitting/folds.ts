@@ -7,7 +7,7 @@ import { Vocabulary } from "../../values/vocabulary.ts";
 import type { ColumnCounts, FeatureCounts, NumberCounts } from "../counting/column-counter.ts";
 import { type Dataset, pickRows, standingFor } from "./dataset.ts";
 import type { HeldOutScores, Learned } from "./learned.ts";
-import { repeatsAreCopies } from "./repeats.ts";
+import { repeatsOf } from "./repeats.ts";
 
 const MOST_FOLDS = 10;
 /** Bounds on the work: rows × columns × classes scored, and counts copied over all folds. */
@@ -29,11 +29,9 @@ export function scoreInFolds(dataset: Dataset, build: Build): Pick<Learned, "hel
     informed: new Uint8Array(rows.length),
   };
   const support = new Float64Array(columns.length);
-  const areCopies = repeatsAreCopies(sample, columns);
-  const withheld = areCopies
-    ? sample.weights
-    : sample.weights.map((weight, row) => weight / sample.copies[row]);
-  if (!areCopies) heldOut.repeats = Float64Array.from(rows, (row) => sample.copies[row]);
+  const { times } = repeatsOf(sample, columns);
+  const withheld = sample.weights.map((weight, row) => weight / times[row]);
+  heldOut.repeats = Float64Array.from(rows, (row) => times[row]);
   const folds = foldCount(dataset, rows, withheld);
   for (let fold = 0; fold < folds; fold++) {
     const labels = new Int32Array(sample.labels.length).fill(-1);

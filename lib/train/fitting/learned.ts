@@ -6,7 +6,7 @@ export interface HeldOutScores {
   rows: Int32Array;
   /** The weight in the data that each row stands for. */
   weights: Float64Array;
-  /** Where equal rows are separate observations and were not spread out: how many each row is. */
+  /** The separate observations behind each row, where those were not spread over rows of their own. */
   repeats?: Float64Array;
   /** Row by row, one for each class, under the learned priors. */
   probabilities: Float64Array;

@@ -1,40 +1,53 @@
-import { overallMoments } from "../../bayes/gaussian.ts";
 import { featureCount } from "../../bayes/sparse-counts.ts";
-import { Spellings } from "../../values/spellings.ts";
 import { holdsNumbers } from "../counting/kinds.ts";
 import { distinctIn } from "../counting/profile.ts";
 import type { Sample } from "../counting/sample.ts";
 import { ROWS_TO_JUDGE_BY } from "./checks.ts";
 import type { DataColumn } from "./data-column.ts";
 
+export const EMPTY = "it is empty";
 export const IDENTIFIER = "it identifies rows";
 export const DATES = "it holds dates or times, which do not come again";
 
 const ROW_NUMBER_NAME =
   /^(?:_?id|[ug]uid|index|idx|row ?(?:id|no|num|number|names?)?|#|no\.?|unnamed.*|column 1|__index_level_0__)$/i;
 const IDENTIFIER_NAME = /(?:^|[\s_.-])(?:id|ID|Id|[ug]uid|[UG]UID)$|[a-z](?:Id|ID)$|^(?:id|ID)[\s_]/;
-const TIME_NAME = /time|date|epoch|(?:^|[\s_])(?:ts|at|on)$|[a-z]At$|^(?:created|updated|modified)$/i;
-/** 1990 to 2100, as seconds or milliseconds since 1970, or written as YYYYMMDD. */
-const TIME_RANGES = [
-  [6.3e8, 4.1e9],
-  [6.3e11, 4.1e12],
+const REFERENCE_NAME = /(?:^|[\s_.-])(?:number|num|no|nr|key|ref|reference)\.?$|[a-z](?:Number|No|Key)$/;
+const TIME_NAME =
+  /time|date|epoch|utc|created|updated|modified|received|opened|closed|(?:^|[\s_])(?:ts|at|on|sent)$/i;
+/** 2001 to 2039 since 1970, in seconds and in thousandths, millionths and billionths of one. */
+const EPOCHS = [1, 1e3, 1e6, 1e9].map((unit) => [1e9 * unit, 2.2e9 * unit]);
+/** Only under a time's name: earlier seconds, YYYYMMDD, and a spreadsheet's days. */
+const OTHER_TIMES = [
+  [3e8, 4.1e9],
   [19_000_101, 21_001_231],
+  [36_526, 51_136],
 ];
 
-/** Why a column whose kind was inferred is no use, if so. `alone`: there is no other to learn from. */
-export function whyLeftOut(column: DataColumn, sample: Sample, alone: boolean): string | undefined {
+interface Surroundings {
+  sample: Sample;
+  /** Of all the rows. */
+  weight: number;
+  /** There is no other column to learn from. */
+  alone: boolean;
+}
+
+/** Why a column whose kind was inferred is no use, if so. */
+export function whyLeftOut(column: DataColumn, { sample, weight, alone }: Surroundings): string | undefined {
   const { kind, profile, variant } = column;
-  const filled =
-    kind === "number" ? overallMoments(column.moments).weight : featureCount(column.features.table);
-  if (filled === 0) return "it is empty";
+  if (column.filledWeight === 0) return EMPTY;
   if (kind === "text") return undefined;
-  // A count that never varies still has its place in these models' arithmetic.
-  const isCount = kind === "number" && variant !== "auto" && variant !== "gaussian";
-  const constant = kind === "number" ? overallMoments(column.moments).variance === 0 : filled === 1;
-  if (constant) return isCount ? undefined : "it never varies";
+  if (column.isConstant) {
+    // To `auto`, a value beside blanks is a flag. A count that never varies has its place in the arithmetic.
+    const isUsed =
+      variant === "auto"
+        ? column.filledWeight < (1 - 1e-9) * weight
+        : kind === "number" && variant !== "gaussian";
+    return isUsed ? undefined : "it never varies";
+  }
   if (!holdsNumbers(profile)) return isDistinctCode(column, sample, alone) ? IDENTIFIER : undefined;
   if (alone) return undefined;
-  if (TIME_NAME.test(column.name) && holdsTimes(column)) return DATES;
+  if (holdsTimes(column)) return DATES;
   return isSerialNumber(column, sample) ? IDENTIFIER : undefined;
 }
 
@@ -42,30 +55,27 @@ export function whyLeftOut(column: DataColumn, sample: Sample, alone: boolean): 
 function distinctShareByName(name: string): number | undefined {
   // Exports that overlap repeat their identifiers, and each numbers its rows from the start.
   if (ROW_NUMBER_NAME.test(name)) return 0.1;
-  return IDENTIFIER_NAME.test(name) ? 0.5 : undefined;
+  if (IDENTIFIER_NAME.test(name)) return 0.5;
+  return REFERENCE_NAME.test(name) || REFERENCE_NAME.test(name.toLowerCase()) ? 0.95 : undefined;
 }
 
 function isDistinctCode(column: DataColumn, sample: Sample, alone: boolean): boolean {
   const { table, vocabulary } = column.features;
   if (featureCount(table) < 0.95 * ROWS_TO_JUDGE_BY) return false;
-  const { bytes, bounds, rows } = column.batch;
-  const spellings = new Spellings();
-  let filled = 0;
-  let copies = 0;
-  for (let row = 0; row < rows; row++) {
-    const at = column.at(row);
-    if (bounds[at] === bounds[at + 1]) continue;
-    spellings.numberOf(bytes, bounds[at], bounds[at + 1]);
+  let [distinct, filled, copies] = [0, 0, 0];
+  column.cellNumbers.forEach((number, row) => {
+    if (number < 0) return;
+    distinct = Math.max(distinct, number + 1);
     filled++;
     copies += sample.copies[row];
-  }
+  });
   const byName = alone ? undefined : distinctShareByName(column.name);
   const share = byName ?? 0.95;
   const repeats = byName === undefined ? 1 : copies / filled;
   // A large vocabulary looks all distinct in a small sample, so the whole data has a say too.
   const cells = column.profile.numbers + column.profile.others;
   const inAll = vocabulary.buckets > 0 || featureCount(table) * repeats >= share * cells;
-  return copies >= ROWS_TO_JUDGE_BY && inAll && spellings.size * repeats >= share * copies;
+  return copies >= ROWS_TO_JUDGE_BY && inAll && distinct * repeats >= share * copies;
 }
 
 function isSerialNumber(column: DataColumn, sample: Sample): boolean {
@@ -87,8 +97,14 @@ function isSerialNumber(column: DataColumn, sample: Sample): boolean {
   return distinct >= ROWS_TO_JUDGE_BY && distinct >= 0.99 * values.length && isCounter;
 }
 
-function holdsTimes({ numbers }: DataColumn): boolean {
-  const values = numbers.filter((value) => !Number.isNaN(value));
+function holdsTimes(column: DataColumn): boolean {
+  const { rows } = column.batch;
+  const looked = Int32Array.from({ length: Math.min(rows, 200) }, (_, at) =>
+    Math.floor((at * rows) / Math.min(rows, 200)),
+  );
+  const values = column.numbersOf(looked).filter((value) => !Number.isNaN(value));
+  const isNamed = TIME_NAME.test(column.name) || /[a-z]At$/.test(column.name);
+  if (values.length < (isNamed ? 1 : ROWS_TO_JUDGE_BY)) return false;
   const inRange = ([from, to]: number[]) => values.filter((value) => value >= from && value <= to).length;
-  return values.length > 0 && TIME_RANGES.some((range) => inRange(range) >= 0.9 * values.length);
+  return [...EPOCHS, ...(isNamed ? OTHER_TIMES : [])].some((range) => inRange(range) >= 0.95 * values.length);
 }

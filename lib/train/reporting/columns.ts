@@ -33,8 +33,7 @@ export function columnReports(statistics: Statistics, dataset: Dataset, learned:
       return [{ name, kind: "ignored", reason: dataset.leftOut.get(key)?.reason, missing, importance: 0 }];
     }
     const column = dataset.columns[index];
-    const filled = sum(column.kind === "number" ? column.moments.weights : column.features.documents);
-    const missing = rounded(Math.max(1 - filled / sum(dataset.classWeights), 0));
+    const missing = rounded(Math.max(1 - column.filledWeight / sum(dataset.classWeights), 0));
     const report = { name, kind: column.kind, missing, importance: importance[index] };
     if (column.kind === "text") return [{ ...report, words: tellingWords(column, dataset) }];
     if (!pictured.has(index)) return [report];

@@ -1,3 +1,4 @@
+import { sum } from "../../bayes/posterior.ts";
 import type { Kind } from "../../classify/description.ts";
 import { quote } from "../../errors.ts";
 import { ROWS_TO_JUDGE_BY } from "../fitting/checks.ts";
@@ -8,6 +9,7 @@ import type { Warning } from "../report.ts";
 import { heldOutQuality } from "./held-out.ts";
 
 const SUSPECTS = 3;
+const MOST_BLANK = 0.3;
 /** A measurement or a text can honestly come nearer to perfect than a category does. */
 const TOLERATED_ERROR = { category: 0.03, number: 0.008, text: 0.002 };
 
@@ -23,19 +25,21 @@ export function leakWarnings(
   if (columns.length < 2 || dataset.rows < ROWS_TO_JUDGE_BY) return [];
   const { accuracy, baselineAccuracy } = heldOutQuality(dataset, learned.heldOut);
   const tolerance = (kind: Kind) => Math.min(TOLERATED_ERROR[kind], 0.1 * (1 - baselineAccuracy));
-  const accuracyWith = (kept: DataColumn[]) => {
+  const qualityWith = (kept: DataColumn[]) => {
     const narrowed = { ...dataset, columns: kept };
-    return heldOutQuality(narrowed, learn(narrowed).heldOut).accuracy;
+    return heldOutQuality(narrowed, learn(narrowed).heldOut);
+  };
+  const givesItAway = (column: DataColumn) => {
+    const blank = 1 - column.filledWeight / sum(dataset.classWeights);
+    if (blank > MOST_BLANK || 1 - accuracy > 2 * tolerance(column.kind) + blank) return false;
+    return 1 - (qualityWith([column]).answered.accuracy ?? 0) <= tolerance(column.kind);
   };
   const leaks = largest(learned.support, SUSPECTS)
     .map((index) => columns[index])
-    .filter(
-      (column) =>
-        1 - accuracy <= 2 * tolerance(column.kind) && 1 - accuracyWith([column]) <= tolerance(column.kind),
-    );
+    .filter(givesItAway);
   if (leaks.length === 0) return [];
   const rest = columns.filter((column) => !leaks.includes(column));
-  const accuracyWithout = rest.length > 0 ? accuracyWith(rest) : baselineAccuracy;
+  const accuracyWithout = rest.length > 0 ? qualityWith(rest).accuracy : baselineAccuracy;
   return leaks.map(({ name }) => ({
     code: "label_leak",
     column: name,

@@ -64,7 +64,7 @@ export function* labelWarnings(statistics: Statistics, settings: Settings): Gene
 /** What in the data may make the model worse than it looks. */
 export function* dataWarnings({ classes }: Statistics, dataset: Dataset, copies: number): Generator<Warning> {
   if (copies > 0.05 * dataset.rows) {
-    const text = `About ${rowsOf(Math.round(copies))} repeat others exactly, as when exports overlap. A row and its copies are held out together.`;
+    const text = `About ${rowsOf(Math.round(copies))} repeat others, as when exports overlap. A row and its copies are held out together.`;
     yield warning("repeated_rows", text);
   }
   for (const { reason, column } of dataset.leftOut.values()) {
@@ -95,7 +95,7 @@ function* repeatedIdentifiers(
     repeated.add(value);
   }
   if (repeated.size === 0) return;
-  const text = `at least ${repeated.size} identifiers are in more than one file, such as ${listed(example)}. If each file is a full export, set "files" to "newest", so that rows which changed are not learned both ways.`;
+  const text = `at least ${repeated.size} identifiers are in more than one file, such as ${listed(example)}. If each file is a full export of the same rows, set "files" to "newest", so that rows which changed are not learned both ways. If each merely numbers its own rows, all is well.`;
   yield warning("repeated_identifiers", text, { column: name });
 }
 
