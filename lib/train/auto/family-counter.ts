@@ -11,9 +11,6 @@ export interface FamilyCounts {
   frail?: Uint8Array;
 }
 
-/** Past this many features, those that only one text has are dropped. */
-const MOST_WITH_SINGLES = 500_000;
-
 /** A slot holds a key plus one, and its newest entry shifted past two bits that count its texts up to three. */
 const SLOT = 2;
 
@@ -65,9 +62,10 @@ export class FamilyCounter {
     this.total += mass * total;
   }
 
-  finish(): FamilyCounts {
+  /** Past `mostWithSingles` features, those that only one text has are dropped. */
+  finish(mostWithSingles: number): FamilyCounts {
     const [slots, masses, earlier] = [this.#slots, this.#masses, this.#earlier];
-    const fewestTexts = this.#features > MOST_WITH_SINGLES ? 2 : 1;
+    const fewestTexts = this.#features > mostWithSingles ? 2 : 1;
     const found = new Int32Array(this.#features);
     let size = 0;
     for (let slot = 0; slot < slots.length; slot += SLOT) {

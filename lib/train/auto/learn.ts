@@ -9,7 +9,7 @@ import { wideViews } from "./table-views.ts";
 import { TextView } from "./text-view.ts";
 import { type Material, tune } from "./tune.ts";
 
-const MOST_TOKENS_FOR_RICH_FEATURES = 400_000;
+const RICH_FEATURES_UP_TO = { tokens: 400_000, tokensPerRow: 64 };
 /** Rows × classes × scores of a text that are kept for the folds. */
 const MOST_REMEMBERED = 1.6e7;
 /** Up to this size, each fold counts its texts afresh. */
@@ -81,7 +81,9 @@ function materialOf({ columns }: Dataset, observations: Observations): Material 
   const texts = [...columns.entries()].filter(([, { kind }]) => kind === "text");
   const tokensPerRow = sum(texts.map(([, column]) => column.meanTokens(rows)));
   const options = {
-    rich: tokensPerRow * rows.length < MOST_TOKENS_FOR_RICH_FEATURES,
+    rich:
+      tokensPerRow <= RICH_FEATURES_UP_TO.tokensPerRow &&
+      tokensPerRow * rows.length <= RICH_FEATURES_UP_TO.tokens,
     columnCount: columns.length,
   };
   const countTexts = (counted: Observations) =>

@@ -10,9 +10,18 @@ import type { View, WeightPrior } from "./view.ts";
 
 const LEAN: Family[] = ["words", "pairs", "stems"];
 const RICH: Family[] = ["words", "phrases", "fragments", "neighbours"];
+/** Combinations of words that were seen once make a model several times larger, and no better. */
+const MOST_WITH_SINGLES = {
+  words: 5e5,
+  stems: 5e5,
+  fragments: 5e5,
+  pairs: 2e5,
+  phrases: 2e4,
+  neighbours: 2e4,
+};
 
 export interface TextOptions {
-  /** The rich families make some twenty features of a token, and pay where there is little text. */
+  /** The rich families make some twenty features of a token, and pay where texts are short and not many. */
   rich: boolean;
   columnCount: number;
 }
@@ -60,7 +69,7 @@ export class TextView implements View {
       return {
         name,
         gains: new FamilyGains(
-          ofAll ? wordsOfAll(data) : counter.finish(),
+          ofAll ? wordsOfAll(data) : counter.finish(MOST_WITH_SINGLES[name]),
           ofAll?.unit ?? 1,
           meanAmount,
           tunable,
