@@ -1,4 +1,5 @@
 import type { Problem } from "../../lib/errors.ts";
+import { numberedColumns } from "../settings/choices.ts";
 
 const CURING_SETTINGS = [
   "header",
@@ -29,4 +30,10 @@ export function columnsOfferedIn({ message }: Problem): string[] {
   return (list.match(QUOTED) ?? [])
     .map((name): string => JSON.parse(name))
     .filter((name) => !name.endsWith("…"));
+}
+
+/** Stand-in names for a file with no header row, as many as the message asks for. */
+export function headerOfferedIn({ message }: Problem): string[] | undefined {
+  const width = /a list of (\d+) names/.exec(message)?.[1];
+  return width ? numberedColumns(Number(width)) : undefined;
 }

@@ -8,18 +8,25 @@ import { SettingField } from "../settings/setting-field.tsx";
 import { InlineError, Notice } from "../ui/notice.tsx";
 import { useAction } from "../ui/use-action.ts";
 import { useResource } from "../ui/use-resource.ts";
-import { type CuringSetting, columnsOfferedIn, settingsNamedIn } from "./cures.ts";
+import { type CuringSetting, columnsOfferedIn, headerOfferedIn, settingsNamedIn } from "./cures.ts";
 import { useModel } from "./model.ts";
+
+const MOST_OFFERED = 24;
 
 interface CureProps {
   stored: Settings;
   names: CuringSetting[];
-  offered: string[];
+  problem: Problem;
 }
 
-function Cure({ stored, names, offered }: CureProps) {
+function Cure({ stored, names, problem }: CureProps) {
   const { status, changeSettings } = useModel();
-  const [draft, setDraft] = useState(stored);
+  // The setting names the columns of every file, so stand-ins would rename those of a working model.
+  const header = stored.header ?? (status.report ? undefined : headerOfferedIn(problem));
+  const [draft, setDraft] = useState<Settings>({ ...stored, header });
+  const offered = names.includes("header")
+    ? (draft.header ?? []).slice(0, MOST_OFFERED)
+    : columnsOfferedIn(problem);
   const { busy, error, run } = useAction();
   const known = status.report ? [status.report.label, ...status.report.columns.map(({ name }) => name)] : [];
   const columns = [...new Set([...offered, ...(draft.header ?? known)])];
@@ -43,8 +50,8 @@ function Cure({ stored, names, offered }: CureProps) {
       </div>
       {names.includes("label") && offered.length > 0 && (
         <fieldset class="choices">
-          <legend>Or pick one</legend>
-          {offered.map((label) => (
+          <legend>Pick the column to predict</legend>
+          {[...new Set(offered)].map((label) => (
             <button
               key={label}
               type="button"
@@ -68,16 +75,14 @@ function Cure({ stored, names, offered }: CureProps) {
 
 /** The cause, and the controls that cure it. `brief` leaves them out where the page has them all. */
 export function Failed({ problem, brief }: { problem: Problem; brief: boolean }) {
-  const { api, status } = useModel();
-  const stored = useResource(api.settings, [brief]).data;
+  const { api, status, changes } = useModel();
+  const stored = useResource(api.settings, [changes]).data;
   const names = settingsNamedIn(problem);
   return (
     <Notice tone="bad" title="Training stopped, and needs a fix">
       <p>{problem.message}</p>
       {status.version && <p>The live version goes on answering meanwhile.</p>}
-      {!brief && stored && names.length > 0 && (
-        <Cure stored={stored} names={names} offered={columnsOfferedIn(problem)} />
-      )}
+      {!brief && stored && names.length > 0 && <Cure stored={stored} names={names} problem={problem} />}
       <div class="row">
         <a class="button small" href={linkTo(status.model, "files")}>
           Upload a corrected file

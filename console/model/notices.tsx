@@ -3,6 +3,7 @@ import type { ModelStatus } from "../../functions/schemas.ts";
 import type { Report } from "../../lib/train/report.ts";
 import { shortVersion } from "../format.ts";
 import { linkTo } from "../route.ts";
+import { USUAL_LABEL } from "../settings/choices.ts";
 import { fittedToLabel } from "../settings/edit.ts";
 import { ActionButton } from "../ui/action-button.tsx";
 import { confirmed } from "../ui/confirm.tsx";
@@ -44,7 +45,9 @@ export function FollowLatest({ look, children }: { look: string; children: strin
 }
 
 export function Held({ hold, onVersions }: { hold: Hold; onVersions: boolean }) {
-  const { model } = useModel().status;
+  const { model, report } = useModel().status;
+  const curedLeak =
+    hold.files.includes("settings.json") && report?.warnings.some(({ code }) => code === "label_leak");
   return (
     <Notice tone="warn" title="A new version looks worse, so it was held back">
       <ul>
@@ -54,6 +57,12 @@ export function Held({ hold, onVersions }: { hold: Hold; onVersions: boolean }) 
           </li>
         ))}
       </ul>
+      {curedLeak && (
+        <p>
+          <strong>If you left out the column that gave the answer away, this is expected:</strong> the lower
+          score is the honest one, so accept it.
+        </p>
+      )}
       <p>
         {hold.files.length > 0 && `What changed: ${hold.files.join(", ")}. `}
         The live version still answers. Correct the files, or accept the change if you meant it.
@@ -89,6 +98,8 @@ export function GuessedLabel({ report }: { report: Report }) {
   const { changeSettings } = useModel();
   const [label, setLabel] = useState(report.label);
   const options = plainOptions([report.label, ...report.columns.map(({ name }) => name)]);
+  const onlyText = report.columns.every(({ kind }) => kind === "text");
+  if (onlyText || USUAL_LABEL.test(report.label)) return null;
   return (
     <section class="notice info" aria-label="Guessed column">
       <div class="row spread">

@@ -65,12 +65,12 @@ export function NewModelForm({ files, onCancel }: { files: File[]; onCancel(): v
         }
       >
         <Loaded resource={preview} what="a preview">
-          {({ rows, isUtf8 }) => (
+          {({ rows, isUtf8, accented }) => (
             <>
               {!isUtf8 && (
                 <Field
                   label="Text encoding"
-                  hint="This file is not UTF-8. Choose the one that makes its letters look right."
+                  hint={`This file is not UTF-8. Choose the one that makes this look right: ${accented}`}
                 >
                   {(control) => (
                     <Select
@@ -88,7 +88,7 @@ export function NewModelForm({ files, onCancel }: { files: File[]; onCancel(): v
               ) : (
                 <Field
                   label="Column to predict"
-                  hint="This kind of file has no preview. Leave this empty to have it guessed; you can pick from the columns afterwards."
+                  hint="There is no preview of this file. Leave this empty to have it guessed; you can pick from the columns afterwards."
                 >
                   {(control) => (
                     <TextInput

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import type { Prediction } from "../../lib/classify/prediction.ts";
 import type { Report } from "../../lib/train/report.ts";
 import type { Row } from "../api.ts";
 import { useModel } from "../model/model.ts";
@@ -8,17 +9,16 @@ import { Name } from "../ui/marks.tsx";
 
 /** The same row has the same id, so that a second opinion replaces the first. */
 async function idOf(row: Row): Promise<string> {
-  const cells = Object.entries(row).sort(([a], [b]) => (a < b ? -1 : 1));
-  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(JSON.stringify(cells)));
+  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(JSON.stringify(row)));
   return `console-${new DataView(digest).getBigUint64(0).toString(16)}`;
 }
 
-export function Feedback({ report, row, answer }: { report: Report; row: Row; answer: string }) {
+export function Feedback({ report, row, prediction }: { report: Report; row: Row; prediction: Prediction }) {
   const { api, refresh } = useModel();
   const [choice, setChoice] = useState("");
   const [saved, setSaved] = useState<string>();
-  const others = report.classes.map(({ label }) => label).filter((label) => label !== answer);
-  const correct = others.includes(choice) ? choice : others[0];
+  const others = report.classes.map(({ label }) => label).filter((label) => label !== prediction.label);
+  const correct = others.includes(choice) ? choice : (prediction.explanation?.versus ?? others[0]);
 
   async function teach(label?: string) {
     const id = await idOf(row);
@@ -38,7 +38,7 @@ export function Feedback({ report, row, answer }: { report: Report; row: Row; an
             "Give the right answer, and this case joins what the model learns from."
           ) : (
             <>
-              Saved as an example of <Name>{saved}</Name>. One example shifts the answer only a little.
+              Saved as an example of <Name>{saved}</Name>. It may take several to change an answer.
             </>
           )}
         </small>

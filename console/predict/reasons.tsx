@@ -11,7 +11,7 @@ const LONGEST_BAR = 7;
 
 function times(weight: number): string {
   const factor = Math.exp(Math.abs(weight));
-  if (factor > 1000) return ">1,000×";
+  if (factor > 999) return ">999×";
   return `${factor < 10 ? factor.toFixed(1) : count(factor)}×`;
 }
 
@@ -45,11 +45,11 @@ export function Reasons({ label, explanation: { versus, base, rest, evidence }, 
       </div>
       <div class="reasons">
         <div class="sides" aria-hidden="true">
-          <span>
-            ← <Name>{clip(titleOf(versus), 40)}</Name>
+          <span class="against">
+            For <Name>{titleOf(versus)}</Name>
           </span>
           <span>
-            <Name>{clip(titleOf(label), 40)}</Name> →
+            For <Name>{titleOf(label)}</Name>
           </span>
         </div>
         <ul>
@@ -59,7 +59,7 @@ export function Reasons({ label, explanation: { versus, base, rest, evidence }, 
                 <bdi class="muted">{note}</bdi> <bdi>{clip(value, 40)}</bdi>
               </span>
               <span class={weight < 0 ? "push against" : "push"}>
-                <span style={{ width: `${30 * Math.min(Math.abs(weight) / longest, 1)}%` }} />
+                <span style={{ width: `${28 * Math.min(Math.abs(weight) / longest, 1)}%` }} />
                 <small>{times(weight)}</small>
               </span>
               <span class="unseen">for {weight < 0 ? versus : label}</span>

@@ -44,7 +44,6 @@ function CellInput({ column, alone, onValue, ...control }: CellProps) {
 }
 
 interface Props {
-  /** The most important first. */
   columns: ColumnReport[];
   classCount: number;
   values: Values;
@@ -53,9 +52,13 @@ interface Props {
 }
 
 export function RowForm({ columns, classCount, values, onChange, onSubmit }: Props) {
-  const { shown, search, more } = useLongList(columns, FIRST_COLUMNS, "columns", ({ name }) => name);
-  // Text takes a whole line, and would leave gaps among the others.
-  const textFirst = shown.toSorted((a, b) => Number(b.kind === "text") - Number(a.kind === "text"));
+  const ranked = columns.toSorted((a, b) => b.importance - a.importance);
+  const { shown, search, more } = useLongList(ranked, FIRST_COLUMNS, "columns", ({ name }) => name);
+  // In the file's order, so that no field moves when a new version ranks them anew. Text takes whole lines.
+  const isShown = new Set(shown);
+  const fields = columns
+    .filter((column) => isShown.has(column))
+    .sort((a, b) => Number(b.kind === "text") - Number(a.kind === "text"));
   const examples = useRef(0);
   function fillExample() {
     const classIndex = examples.current++ % classCount;
@@ -65,7 +68,7 @@ export function RowForm({ columns, classCount, values, onChange, onSubmit }: Pro
   return (
     <Card
       title="Describe a case"
-      about={columns.length > 1 && "Fill in what you know and leave the rest. "}
+      about={columns.length > 1 && "Fill in what you know and leave the rest empty."}
       tools={search}
     >
       <form
@@ -76,7 +79,7 @@ export function RowForm({ columns, classCount, values, onChange, onSubmit }: Pro
         }}
       >
         <div class="fields compact">
-          {textFirst.map((column) => (
+          {fields.map((column) => (
             <Field key={column.name} label={column.name} wide={column.kind === "text"}>
               {(control) => (
                 <CellInput

@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Report } from "../../lib/train/report.ts";
 import { useModel } from "../model/model.ts";
 import { ActionButton } from "../ui/action-button.tsx";
@@ -22,7 +22,7 @@ function Curl({ line }: { line: string }) {
   return (
     <Card
       title="Ask from your code"
-      about="The same question over HTTP, for a POSIX shell."
+      about="The same question, over HTTP."
       tools={
         <ActionButton look="small" action={copy}>
           Copy
@@ -36,10 +36,7 @@ function Curl({ line }: { line: string }) {
 
 export function TryTab({ report, version }: { report: Report; version: string }) {
   const { api, status } = useModel();
-  const columns = useMemo(
-    () => report.columns.filter(({ kind }) => kind !== "ignored").sort((a, b) => b.importance - a.importance),
-    [report],
-  );
+  const columns = report.columns.filter(({ kind }) => kind !== "ignored");
   const [values, setValues] = useState<Values>(typed.get(status.model) ?? new Map());
   const [asked, setAsked] = useState(values);
   useEffect(() => {
@@ -62,45 +59,43 @@ export function TryTab({ report, version }: { report: Report; version: string })
   }
 
   return (
-    <>
-      <div class="pair top-aligned">
-        <RowForm
-          columns={columns}
-          classCount={report.classes.length}
-          values={values}
-          onChange={setValues}
-          onSubmit={showAnswer}
-        />
-        <div ref={result} tabIndex={-1}>
-          {error ? (
-            <Failure title="Could not get an answer" error={error} retry={reload} />
-          ) : data ? (
-            <Card title="The answer">
-              <Answer column={report.label} prediction={data.prediction} />
-              {data.prediction.explanation && (
-                <Reasons
-                  label={data.prediction.label}
-                  explanation={data.prediction.explanation}
-                  nameColumns={columns.length > 1}
-                />
-              )}
-              <Feedback
-                key={JSON.stringify(data.row)}
-                report={report}
-                row={data.row}
-                answer={data.prediction.label}
+    <div class="pair try">
+      <RowForm
+        columns={columns}
+        classCount={report.classes.length}
+        values={values}
+        onChange={setValues}
+        onSubmit={showAnswer}
+      />
+      <div ref={result} tabIndex={-1}>
+        {error ? (
+          <Failure title="Could not get an answer" error={error} retry={reload} />
+        ) : data ? (
+          <Card title="The answer">
+            <Answer column={report.label} prediction={data.prediction} />
+            {data.prediction.explanation && (
+              <Reasons
+                label={data.prediction.label}
+                explanation={data.prediction.explanation}
+                nameColumns={columns.length > 1}
               />
-            </Card>
-          ) : (
-            <Card title="The answer">
-              <p class="placeholder">
-                Fill in at least one field. The answer and its reasons appear here as you type.
-              </p>
-            </Card>
-          )}
-        </div>
+            )}
+            <Feedback
+              key={JSON.stringify(data.row)}
+              report={report}
+              row={data.row}
+              prediction={data.prediction}
+            />
+          </Card>
+        ) : (
+          <Card title="The answer">
+            <p class="placeholder">
+              Fill in at least one field. The answer and its reasons appear here as you type.
+            </p>
+          </Card>
+        )}
       </div>
       <Curl line={curlLine(api.predictUrl, isBlank ? rowOf(columns, sample) : row)} />
-    </>
+    </div>
   );
 }

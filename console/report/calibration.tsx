@@ -3,12 +3,14 @@ import { Chart, percentAxis } from "../charts/chart.tsx";
 import { Figures } from "../charts/figures.tsx";
 import { count, counted, percent } from "../format.ts";
 import { Card } from "../ui/card.tsx";
+import { pooled } from "./pool.ts";
 
-export function Calibration({ report: { calibration, ece } }: { report: Report }) {
+export function Calibration({ report }: { report: Report }) {
+  const calibration = pooled(report.calibration);
   const most = Math.max(...calibration.map(({ rows }) => rows), 1);
   const least = Math.floor(10 * Math.min(...calibration.map(({ confidence }) => confidence), 0.5)) / 10;
   const radii = calibration.map(({ rows }) => 2.5 + 7 * Math.sqrt(rows / most));
-  const verdict = `Its stated confidence is off by ${(100 * ece).toFixed(1)} points on average.`;
+  const verdict = `Its stated confidence is off by ${(100 * report.ece).toFixed(1)} points on average.`;
   return (
     <Card
       title="Can you trust its confidence?"
@@ -16,7 +18,7 @@ export function Calibration({ report: { calibration, ece } }: { report: Report }
     >
       <Chart<"line", { x: number; y: number }[]>
         description={`Calibration curve. ${verdict}`}
-        inputs={[calibration]}
+        inputs={[report]}
         configure={({ series: [colour], muted }) => ({
           type: "line",
           data: {

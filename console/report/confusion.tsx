@@ -10,6 +10,8 @@ import { Table } from "../ui/table.tsx";
 
 const MOST_IN_A_GRID = 7;
 const MOST_WITH_NAMES = 24;
+/** Characters across the top of the grid. */
+const ROOM_FOR_NAMES = 44;
 
 /** `x` is the answer and `y` the truth; `share` is of the true class's rows. */
 interface Cell {
@@ -21,8 +23,11 @@ interface Cell {
 
 function Grid({ report: { classes, confusion } }: { report: Report }) {
   const titleOf = useClassTitle();
+  // Long names have no room above the columns, which are then numbered as the rows are.
+  const numbered = classes.some(({ label }) => titleOf(label).length * classes.length > ROOM_FOR_NAMES);
+  const look = `matrix ${classes.length > 4 ? "dense" : ""} ${numbered ? "numbered" : ""}`;
   return (
-    <Table name="Confusion matrix" look={classes.length > 4 ? "matrix dense" : "matrix"}>
+    <Table name="Confusion matrix" look={look}>
       <thead>
         <tr>
           <td />
@@ -32,9 +37,9 @@ function Grid({ report: { classes, confusion } }: { report: Report }) {
         </tr>
         <tr>
           <th scope="col">Really</th>
-          {classes.map(({ label }) => (
+          {classes.map(({ label }, at) => (
             <th key={label} scope="col" title={label}>
-              {titleOf(label)}
+              {numbered ? `#${at + 1}` : titleOf(label)}
             </th>
           ))}
         </tr>
@@ -43,13 +48,13 @@ function Grid({ report: { classes, confusion } }: { report: Report }) {
         {classes.map(({ label, rows }, actual) => (
           <tr key={label}>
             <th scope="row" title={label}>
-              {titleOf(label)}
+              {clip(titleOf(label), 60)} {numbered && <small>#{actual + 1}</small>}
             </th>
             {confusion[actual].map((cell, answer) => {
               const share = Math.min(cell / (rows || 1), 1);
-              const look = cell === 0 ? "none" : actual === answer ? "right" : "wrong";
+              const tone = cell === 0 ? "none" : actual === answer ? "right" : "wrong";
               return (
-                <td key={answer} class={look} style={{ "--share": share.toFixed(3) }}>
+                <td key={answer} class={tone} style={{ "--share": share.toFixed(3) }}>
                   <strong>{count(cell)}</strong>
                   {cell > 0 && <span>{percent(share)}</span>}
                 </td>
@@ -77,11 +82,14 @@ function Heatmap({ labels, cells }: { labels: string[]; cells: Cell[] }) {
     ticks: {
       autoSkip: false,
       font: { size: 10 },
+      maxRotation: 90,
       callback: (at: string | number) => clip(labels[Number(at)], 14),
     },
   });
   // A single mistake among many classes must still show.
-  const opacity = ({ share }: Cell) => Math.round(70 + 185 * Math.sqrt(Math.min(share, 1))).toString(16);
+  const faintest = size > MOST_WITH_NAMES ? 80 : 24;
+  const opacity = ({ share }: Cell) =>
+    Math.round(faintest + (255 - faintest) * Math.sqrt(Math.min(share, 1))).toString(16);
   return (
     <Chart<"matrix", Cell[]>
       look="square"

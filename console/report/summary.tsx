@@ -24,7 +24,7 @@ export function Summary({ report }: { report: Report }) {
           {`give or take ${(100 * accuracyError).toFixed(1)} points`}
         </Stat>
         <Stat title="Without a model" value={percent(report.baselineAccuracy, 1)}>
-          by always giving the commonest answer
+          always giving the commonest answer
         </Stat>
         {answered.share < 1 ? (
           <Stat title="Sure enough to answer" value={percent(answered.share, 1)}>
@@ -45,6 +45,7 @@ export function Summary({ report }: { report: Report }) {
         <small>
           Tested on {counted(report.heldOutRows, "row")}, each hidden from the model while it answered for
           that row.
+          {report.heldOutRows < 0.9 * report.rows && " Counts below are scaled up to all rows."}
         </small>
         <a class="button primary" href={linkTo(model, "try")}>
           Try a prediction

@@ -27,3 +27,9 @@ export const TEXTBOOK_VARIANTS: Record<Exclude<Variant, "auto">, string> = {
 };
 
 export const KINDS = { number: "Number", category: "Category", text: "Text", ignore: "Left out" };
+
+/** Names that leave no doubt which column is the one to predict. */
+export const USUAL_LABEL = /^(label|class|target)$/i;
+
+export const numberedColumns = (width: number) =>
+  Array.from({ length: width }, (_, at) => `column ${at + 1}`);

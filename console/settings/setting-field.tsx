@@ -52,6 +52,9 @@ const DESCRIPTIONS: Record<SimpleSetting, Description> = {
       ["\t", "Tab"],
       ["|", "Bar"],
       [" ", "Space"],
+      [":", "Colon"],
+      ["~", "Tilde"],
+      ["^", "Caret"],
     ],
   },
   decimal: {
@@ -66,7 +69,7 @@ const DESCRIPTIONS: Record<SimpleSetting, Description> = {
   sheet: { label: "Excel sheet", hint: "For a workbook with several.", control: "text" },
   maxBadRows: {
     label: "Unreadable rows to skip",
-    hint: "Training stops at one more. Skipped rows are reported.",
+    hint: "The most to pass over, such as 100. The report says how many there were.",
     control: "whole",
     placeholder: "0",
   },

@@ -1,11 +1,11 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Settings } from "../../lib/settings.ts";
 import { clip } from "../format.ts";
+import { numberedColumns, USUAL_LABEL } from "../settings/choices.ts";
 import { Field, type Option, Select } from "../ui/field.tsx";
 import { likelyLabels, startsWithData, valuesOf } from "./preview.ts";
 import { PreviewTable } from "./preview-table.tsx";
 
-const USUAL_NAME = /^(label|class|target)$/i;
 const GUESS = "-1";
 
 interface Props {
@@ -15,13 +15,13 @@ interface Props {
 
 /** Chooses the label over a preview, and names the columns when the file does not. */
 export function LabelPicker({ rows, onChoice }: Props) {
-  const numbered = () => rows[0].map((_, column) => `column ${column + 1}`);
+  const numbered = () => numberedColumns(rows[0].length);
   const [header, setHeader] = useState(() => (startsWithData(rows) ? numbered() : undefined));
   const names = header ?? rows[0];
   const body = useMemo(() => (header ? rows : rows.slice(1)), [rows, header !== undefined]);
   const likely = useMemo(() => likelyLabels(body, names.length).filter((column) => names[column]), [body]);
   const [choice, setChoice] = useState(() => {
-    const usual = names.findIndex((name) => USUAL_NAME.test(name));
+    const usual = names.findIndex((name) => USUAL_LABEL.test(name));
     if (usual >= 0) return String(usual);
     return likely.length === 1 ? String(likely[0]) : "";
   });

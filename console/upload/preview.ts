@@ -5,6 +5,8 @@ export interface Preview {
   /** Empty when the file is of another kind. */
   rows: string[][];
   isUtf8: boolean;
+  /** Some text around letters that depend on the encoding. */
+  accented: string;
 }
 
 const HEAD_BYTES = 256 * 1024;
@@ -14,18 +16,21 @@ const MOST_LIKELY_CLASSES = 200;
 /** gzip, xlsx, Parquet, JSON, and anything else with a zero byte, as UTF-16 has. */
 const NOT_DELIMITED = /^(.\ufffd|PK\W|PAR1|\s*[[{])|\0/s;
 
+const ACCENTED = /.{0,12}\P{ASCII}.{0,12}/gu;
+
 export async function previewOf(file: Blob, encoding?: string): Promise<Preview> {
   const bytes = await file.slice(0, HEAD_BYTES).arrayBuffer();
   // Streaming holds back a character that the cut has split.
   const decode = (name?: string) => new TextDecoder(name).decode(bytes, { stream: true });
   const asUtf8 = decode();
   const text = encoding ? decode(encoding) : asUtf8;
-  if (NOT_DELIMITED.test(text)) return { rows: [], isUtf8: true };
+  if (NOT_DELIMITED.test(text)) return { rows: [], isUtf8: true, accented: "" };
 
   const { data } = Papa.parse<string[]>(text, { preview: ROWS, skipEmptyLines: "greedy" });
   const whole = file.size > HEAD_BYTES && data.length > 1 ? data.slice(0, -1) : data;
   const rows = whole.map((cells) => cells.map((cell) => cell.trim()));
-  return { rows: rows[0]?.length > 1 ? rows : [], isUtf8: !asUtf8.includes("\ufffd") };
+  const accented = text.match(ACCENTED)?.slice(0, 3).join(" … ") ?? "";
+  return { rows: rows[0]?.length > 1 ? rows : [], isUtf8: !asUtf8.includes("\ufffd"), accented };
 }
 
 /** A column's name does not come again and again among its values. */

@@ -23,7 +23,7 @@ function Changes({ title, noun, changes }: { title: string; noun: string; change
             <td class="figure">{after}</td>
             <td class={`figure ${verdict ?? "muted"}`}>
               {difference}
-              {verdict && `, ${verdict}`}
+              {verdict && <span class="verdict"> {verdict}</span>}
             </td>
           </tr>
         ))}

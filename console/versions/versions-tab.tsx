@@ -54,7 +54,7 @@ function History({ versions }: { versions: Version[] }) {
       <Table
         name="Versions"
         look="stacking"
-        head={["Version", "Trained", "Predicts", ">Learned from", ">Right answers", ""]}
+        head={["Version", "Trained", "Predicts", ">Learned from", ">Accuracy", ""]}
       >
         {versions.map((each, at) => (
           <tr key={each.version}>
@@ -69,7 +69,7 @@ function History({ versions }: { versions: Version[] }) {
               <Name>{each.label}</Name>
             </td>
             <td class="figure">{counted(each.rows, "row")}</td>
-            <td class="figure">{percent(each.accuracy, 1)}</td>
+            <td class="figure">{percent(each.accuracy, 1)} right</td>
             <td class="actions">
               <Actions {...each} older={at > liveAt} />
             </td>
