@@ -20,7 +20,7 @@ export async function cold(): Promise<void> {
         return cost;
       };
     });
-    const costs = await interleave(trials, { rounds: 9, budget: 4 });
+    const costs = await interleave(trials, { rounds: 9, budget: 3 });
     const compared = comparisonRows(
       titleOf(workload),
       contestants,
@@ -39,7 +39,7 @@ export async function cold(): Promise<void> {
   }
   printTable(
     "Cold start",
-    "From starting the process to the handler's first answer, with the model fetched from MinIO on this machine. Python fetches with boto3, and the npm libraries with the bundled AWS SDK. Median of 9 runs, or of as many as start within 4 s.",
+    "From starting the process to the handler's first answer, with the model fetched from MinIO on this machine, without TLS. Python fetches with boto3, and the npm libraries with the bundled AWS SDK. Median of 9 runs, or of as many as start within 3 s.",
     rows,
   );
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert";
-import { createReadStream, statSync } from "node:fs";
-import { datasetPrefix } from "../../../lib/service/keys.ts";
-import { removeAll, retrain } from "../handlers.ts";
+import { createReadStream } from "node:fs";
+import { cachePrefix, datasetPrefix } from "../../../lib/service/keys.ts";
+import { removeAll, retrain, upload } from "../handlers.ts";
 import { duration, megabytes, printTable, ratio } from "../markdown.ts";
 import { interleave } from "../measure.ts";
 import { store } from "../rig.ts";
@@ -9,6 +9,11 @@ import { fileOf, NUMBERS, TEXT, titleOf } from "../workloads.ts";
 
 const FILES = 100;
 const TARGET = 10;
+/** How many times each workload makes 1 GB. */
+const GIGABYTE = [
+  [NUMBERS, 7],
+  [TEXT, 10],
+] as const;
 
 /** Cuts a CSV file with no quoted line breaks into files of `rows` rows, each with the header. */
 async function* cut(path: string, rows: number): AsyncGenerator<Buffer> {
@@ -28,15 +33,18 @@ async function* cut(path: string, rows: number): AsyncGenerator<Buffer> {
 
 export async function increment(): Promise<void> {
   const rows = [];
-  for (const base of [NUMBERS, TEXT]) {
-    const workload = { ...base, rows: 10 * base.rows };
-    const [model, perFile] = [`growing-${base.shape}`, Math.floor(workload.rows / FILES)];
+  for (const [base, times] of GIGABYTE) {
+    const [model, perFile] = [`growing-${base.shape}`, Math.floor((times * base.rows) / FILES)];
     const folder = datasetPrefix(model);
-    const path = await fileOf(workload);
-    let files = 0;
-    for await (const bytes of cut(path, perFile)) await store.put(`${folder}${files++}.csv`, bytes);
+    let [files, size] = [0, 0];
+    // The memory section's file serves here too.
+    for await (const bytes of cut(await fileOf({ ...base, rows: 10 * base.rows }), perFile)) {
+      await store.put(`${folder}${files}.csv`, bytes);
+      size += bytes.length;
+      if (++files === FILES) break;
+    }
     const addition = await fileOf({ ...base, rows: perFile, part: 2 });
-    const add = () => store.putStream(`${folder}new.csv`, createReadStream(addition));
+    const add = () => upload(`${folder}new.csv`, addition);
 
     await add();
     const afresh = await retrain(model);
@@ -50,9 +58,9 @@ export async function increment(): Promise<void> {
       return cost;
     };
     const [added] = await interleave([addAgain], { rounds: 3, budget: 8 });
-    await removeAll(folder);
+    await removeAll(folder, cachePrefix(model));
     rows.push({
-      Workload: `${titleOf(workload)}; ${megabytes(statSync(path).size)}`,
+      Workload: `${titleOf({ ...base, rows: files * perFile })}; ${megabytes(size)}`,
       Afresh: duration(afresh.cost.seconds),
       "Adding 1%": duration(added.seconds),
       Ratio: ratio(afresh.cost.seconds, added.seconds, TARGET),

@@ -47,12 +47,13 @@ const batchScoring =
 export async function scoring(): Promise<void> {
   const rows = [];
   for (const trained of [NUMBERS, TEXT]) {
-    const tenth = { ...trained, rows: Math.round(trained.rows / 10) };
+    const scored = trained === TEXT ? { ...trained, rows: Math.round(trained.rows / 5) } : trained;
+    const tenth = { ...scored, rows: Math.round(scored.rows / 10) };
     const cases = [
-      ["`bayes predict`", trained, OURS, command("predict")],
-      ["`bayes evaluate`", trained, OURS, command("evaluate", "--json")],
+      ["`bayes predict`", scored, OURS, command("predict")],
+      ["`bayes evaluate`", scored, OURS, command("evaluate", "--json")],
       ["`bayes predict --explain`", tenth, ["auto"], command("predict", "--explain")],
-      ["The score function, in MinIO", trained, ["auto"], batchScoring],
+      ["The score function, in MinIO", scored, ["auto"], batchScoring],
     ] as const;
     for (const [title, workload, variants, trialOf] of cases) {
       for (const variant of variants) {
