@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { codes, evenly, measurements, messages, qualityOn, TABLE, TEXT } from "./data.ts";
-import { csv, randomSource, times, train, WEATHER } from "./training.ts";
+import { csv, randomSource, read, times, train, WEATHER } from "./training.ts";
 
 describe("small and odd data", () => {
   test("the weather table gets sensible, modest answers", async () => {
@@ -40,6 +40,14 @@ describe("small and odd data", () => {
       csv(TEXT, [...messages(4, 100, evenly), ["my lawyer will sue your company", "legal"]]),
     );
     expect(texts.ask("my lawyer will sue").label).toBe("legal");
+  });
+
+  test("one mislabelled row does not blunt a small model", async () => {
+    const iris = read("test/golden/iris-train.csv");
+    const [clean, slipped] = [await train(iris), await train(`${iris}5.1,3.5,1.4,0.2,virginica\n`)];
+    expect((await qualityOn(slipped, iris)).logLoss).toBeLessThan(
+      (await qualityOn(clean, iris)).logLoss + 0.02,
+    );
   });
 
   test("noise gives about the priors, and the report says so", async () => {

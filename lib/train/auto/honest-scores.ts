@@ -2,6 +2,7 @@ import { toProbabilities } from "../../bayes/posterior.ts";
 import { evenShare } from "../counting/sampler.ts";
 import { membersOf, type Observations, without } from "./observations.ts";
 import { type Material, scoreObservations, type Tuned, tune } from "./tune.ts";
+import { chanceOfASlip } from "./tuning-loss.ts";
 
 export interface Scored {
   /** Rising. */
@@ -59,8 +60,8 @@ function inFolds(observations: Observations, material: Material, { work }: Tuned
   };
 }
 
-/** How firmly the temperature is held at 1. */
-const TEMPERATURE_RIDGE = 4;
+/** How firmly the temperature is held at 1: folds of a handful of rows say little about the whole. */
+const temperatureRidge = (rows: number) => 4 + 200 / rows;
 
 /** The factor on all the evidence, from 0 to 1.5, that gives honest scores their least log-loss. */
 export function temperatureOf(
@@ -70,12 +71,14 @@ export function temperatureOf(
   logPriors: Float64Array,
 ): number {
   const classCount = logPriors.length;
+  const slip = chanceOfASlip(labels.length, classCount);
   const slopeAt = (temperature: number) => {
     const probabilities = tempered(scores, logPriors, temperature);
-    let slope = TEMPERATURE_RIDGE * (temperature - 1);
+    let slope = temperatureRidge(labels.length) * (temperature - 1);
     labels.forEach((own, row) => {
+      const pull = weights[row] * (1 - slip / (probabilities[row * classCount + own] + slip));
       for (let label = 0, at = row * classCount; label < classCount; label++, at++) {
-        slope += weights[row] * (probabilities[at] - Number(label === own)) * (scores[at] - logPriors[label]);
+        slope += pull * (probabilities[at] - Number(label === own)) * (scores[at] - logPriors[label]);
       }
     });
     return slope;

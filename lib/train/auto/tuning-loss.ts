@@ -16,6 +16,14 @@ const OWN_WEIGHT_RIDGE = 2;
 const NEGLIGIBLE = { error: 1e-4, probability: 1e-3 };
 
 /**
+ * The chance that a row got its label by mistake, reckoning with about one such row. A row that the model finds
+ * far less likely than this stops pulling, so that one slip cannot blunt a small model.
+ */
+export function chanceOfASlip(rows: number, classCount: number): number {
+  return 1 / (classCount * Math.max(rows, 50));
+}
+
+/**
  * The regularised log-loss of the tuning rows. A point holds a bias for each class, and then for each slot its
  * shared weight, followed by each class's departure from it where classes have their own.
  */
@@ -80,6 +88,7 @@ export class TuningLoss implements Objective {
     this.#eachWeight((at, shared, own) => {
       weights[at] = point[shared] + (own < 0 ? 0 : point[own]);
     });
+    const slip = chanceOfASlip(labels.length, classCount);
     const scores = new Float64Array(classCount);
     const slopes = new Float64Array(weights.length);
     for (let row = 0; row < labels.length; row++) {
@@ -89,12 +98,14 @@ export class TuningLoss implements Objective {
         scores[label] = tunable[label] ? score : Number.NEGATIVE_INFINITY;
       }
       toProbabilities(scores, probabilities, first);
-      loss -= rowWeights[row] * Math.log(probabilities[first + labels[row]] + 1e-300);
+      const own = probabilities[first + labels[row]];
+      loss -= rowWeights[row] * Math.log(own + slip);
+      const pull = (rowWeights[row] * own) / (own + slip);
       for (let label = 0; label < classCount; label++) {
         const error = probabilities[first + label] - Number(label === labels[row]);
         if (Math.abs(error) < NEGLIGIBLE.error) continue;
-        gradient[label] += rowWeights[row] * error;
-        addScaled(slopes, label * width, values, (first + label) * stride, width, rowWeights[row] * error);
+        gradient[label] += pull * error;
+        addScaled(slopes, label * width, values, (first + label) * stride, width, pull * error);
       }
     }
     this.#eachWeight((at, shared, own) => {
