@@ -7,7 +7,8 @@ import type { Pair, PairedClass } from "./gate-pairs.ts";
 
 /** One confident mistake of an uncalibrated model must not outweigh everything else. */
 const MAX_LOSS = -Math.log(0.01);
-const LOSS_MARGIN = { absolute: 0.05, relative: 0.2 };
+/** `inAll` is divided among the rows: a single odd example can move a small model that much. */
+const LOSS_MARGIN = { absolute: 0.05, inAll: 10, relative: 0.2 };
 const STANDARD_ERRORS = 3;
 const RECALL_MARGIN = 0.15;
 /** A fall this large, which also halves the recall, has no excuse. */
@@ -35,6 +36,8 @@ function atOldShares({ lossAfter }: Pair, { shareBefore, shareAfter }: PairedCla
 export function worseLogLoss(classes: PairedClass[], leniency: number): Change | undefined {
   // A row's loss does not tell how much of it a new class took, so then only recall is judged.
   if (classes.length === 0 || classes[0].newClassShare > 0.02) return undefined;
+  const rows = classes.reduce((sum, { pairs }) => sum + pairs.length, 0);
+  if (rows < 20) return undefined;
   const total = classes.reduce((sum, { shareBefore }) => sum + shareBefore, 0);
   const compare = (lossAfter: (pair: Pair, paired: PairedClass) => number) => {
     let [before, rise, variance] = [0, 0, 0];
@@ -49,14 +52,14 @@ export function worseLogLoss(classes: PairedClass[], leniency: number): Change |
       rise += share * meanRise;
       variance += (share ** 2 * spread) / Math.max(1, pairs.length - 1);
     }
-    const margin = leniency * Math.max(LOSS_MARGIN.absolute, LOSS_MARGIN.relative * before);
+    const margin =
+      leniency * Math.max(LOSS_MARGIN.absolute + LOSS_MARGIN.inAll / rows, LOSS_MARGIN.relative * before);
     return {
       before,
       after: before + rise,
       worse: rise > margin && rise > STANDARD_ERRORS * Math.sqrt(variance),
     };
   };
-  if (classes.reduce((sum, { pairs }) => sum + pairs.length, 0) < 20) return undefined;
   const plain = compare((pair) => pair.lossAfter);
   const excused = compare((pair, paired) => -Math.log(atOldShares(pair, paired)));
   return plain.worse && excused.worse ? plain : undefined;

@@ -24,6 +24,8 @@ export interface Basis {
   labelGuessed: boolean;
   rows: number;
   settings: string;
+  /** The columns that give the label away. */
+  leaks: string[];
   files: [name: string, etag: string, size: number][];
   heldOut: HeldOut;
 }
@@ -39,6 +41,7 @@ export function basisOf({ files, settings }: Dataset, report: Report, heldOut: H
     labelGuessed: report.labelGuessed,
     rows: report.rows,
     settings: digest(JSON.stringify(settings)),
+    leaks: report.warnings.flatMap(({ code, column }) => (code === "label_leak" && column ? column : [])),
     files: files.map(({ name, etag, size }) => [name, etag, size]),
     heldOut,
   };
@@ -71,6 +74,9 @@ function findReasons(live: Basis, next: Basis, unchanged: Set<string>): Hold["re
   if (next.rows < live.rows / 2) {
     reasons.push({ code: "rows_vanished", message: `Most rows are gone: ${live.rows} became ${next.rows}.` });
   }
+  // A score that rested on a leak is no standard for the version that was told to do without it.
+  if (live.settings !== next.settings && live.leaks.some((column) => !next.leaks.includes(column)))
+    return reasons;
   const classes = pairRows(live.heldOut, next.heldOut, unchanged);
   // Less data makes a somewhat worse model, and that is no fault of the deletion.
   const leniency = Math.max(1, live.rows / next.rows);

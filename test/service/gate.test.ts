@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { read } from "../train/training.ts";
 import { createRig } from "./rig.ts";
 import { FRUITS, fruitCsv, fruitRows, seeded, toCsv } from "./rows.ts";
 
@@ -104,4 +105,24 @@ test("taking the bad file away lifts the hold", async () => {
   const { version } = await rig.upload(BASE);
   await rig.upload({ "c.csv": shuffled(2000, 3) });
   expect(await rig.upload({ "c.csv": null })).toMatchObject({ state: "ready", version, latest: version });
+});
+
+test("one odd example does not hold a small model", async () => {
+  const rig = createRig();
+  const iris = read("examples/datasets/iris/iris.csv");
+  const live = await rig.upload({ "iris.csv": iris });
+  const status = await rig.upload({ "odd.csv": `${iris.split("\n")[0]}\n5.1,3.5,1.4,0.2,virginica\n` });
+  expect(status.state).toBe("ready");
+  expect(status.version).not.toBe(live.version);
+});
+
+test("leaving out a column that gave the label away passes; leaving out an honest one does not", async () => {
+  const rows = fruitRows(600, 1);
+  const ignoring = (...names) => ({
+    "settings.json": JSON.stringify({ columns: Object.fromEntries(names.map((name) => [name, "ignore"])) }),
+  });
+  const rig = createRig();
+  await rig.upload({ "a.csv": toCsv(rows.map((row) => ({ shelf: `${row.fruit}s`, ...row }))) });
+  expect(await rig.upload(ignoring("shelf"))).toMatchObject({ state: "ready" });
+  expect(await rig.upload(ignoring("shelf", "width", "height"))).toMatchObject({ state: "held" });
 });
