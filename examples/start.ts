@@ -36,7 +36,13 @@ async function start(): Promise<void> {
   });
 
   const client = new BayesClient({ url });
-  const lines = ["", `Serving ${store} at ${url}`, "", "Try, in another terminal:"];
+  const lines = [
+    "",
+    `Serving ${store} at ${url}`,
+    "Open that address in a browser for the console.",
+    "",
+    "Or try, in another terminal:",
+  ];
   for (const [model, instance] of Object.entries(QUESTIONS)) {
     // The user may have changed or deleted this example; only a request that works is shown.
     const works = await client
