@@ -55,13 +55,13 @@ it("keeps Node and AWS out of what runs in a browser", () => {
   expect(imports.filter(({ target }) => /^(node:|@aws|aws-)/.test(target))).toEqual([]);
 });
 
-it("bundles predict without training, file reading or queues", async () => {
+it("bundles predict without training, file reading or AWS's clients", async () => {
   const { code, inputs } = await bundleFunction("functions/lambda/predict");
   const bundled = Object.keys(inputs).filter((path) => inputs[path].bytesInOutput > 0);
   expect(bundled).toContain("lib/classify/classifier.ts");
   const unwanted =
-    /^lib\/(train|formats)\/|node_modules\/(hyparquet|read-excel-file|iconv-lite|csv-|@aws-sdk\/client-(sqs|sfn))/;
+    /^lib\/(train|formats)\/|node_modules\/(hyparquet|read-excel-file|iconv-lite|csv-|@aws-sdk\/client-)/;
   expect(bundled.filter((path) => unwanted.test(path))).toEqual([]);
   // Every byte is parsed at each cold start.
-  expect(code.length).toBeLessThan(800 * 1024);
+  expect(code.length).toBeLessThan(256 * 1024);
 });

@@ -1,32 +1,20 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { GetObjectCommand } from "@aws-sdk/client-s3";
-import { expect, it, onTestFinished, vi } from "vitest";
+import { afterEach, expect, it, vi } from "vitest";
 import { plainBucketUrl, QuickS3Reader } from "../../lib/store/quick-s3-reader.ts";
 import { createS3Client } from "../../lib/store/s3-client.ts";
+import { cut, failure, scriptedServer, stalled, whole } from "./scripted-server.ts";
 
-/** A reader whose server gives these replies in turn and then repeats the last. */
+afterEach(() => vi.unstubAllEnvs());
+
 async function scripted(...replies) {
-  const requests = [];
-  const server = createServer((request, response) => {
-    replies[Math.min(requests.push(request), replies.length) - 1](response);
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  vi.stubEnv("AWS_ENDPOINT_URL", `http://127.0.0.1:${server.address().port}`);
-  onTestFinished(() => {
-    vi.unstubAllEnvs();
-    server.close().closeAllConnections();
-  });
-  const senders = () => requests.map(({ headers }) => (headers["amz-sdk-request"] ? "client" : "quick"));
+  const { endpoint, requests } = await scriptedServer(replies);
+  vi.stubEnv("AWS_ENDPOINT_URL", endpoint);
+  const senders = () => requests.map((headers) => (headers["amz-sdk-request"] ? "client" : "quick"));
   return { reader: new QuickS3Reader("bucket"), requests, senders };
 }
 
 const FOUND = { bytes: Buffer.from("0123456789"), etag: "tag" };
-const found = (response) => response.writeHead(200, { etag: '"tag"' }).end(FOUND.bytes);
-const failure = (status: number, code: string) => (response) =>
-  response.writeHead(status).end(`<Error><Code>${code}</Code></Error>`);
-const begun = (response, then?) =>
-  response.writeHead(200, { etag: '"tag"', "content-length": 10 }).write("0123", then);
+const found = whole("0123456789");
 
 it("reads without the S3 client, signing with the role's session", async () => {
   vi.stubEnv("AWS_SESSION_TOKEN", "session");
@@ -34,14 +22,14 @@ it("reads without the S3 client, signing with the role's session", async () => {
   expect([await reader.get("models/a b"), await reader.get("k")]).toEqual([FOUND, FOUND]);
   expect(senders()).toEqual(["quick", "quick"]);
   expect(requests[0].url).toBe("/bucket/models/a%20b");
-  expect(requests[0].headers["x-amz-security-token"]).toBe("session");
-  expect(requests[0].headers.authorization).toContain("/us-east-1/s3/aws4_request");
+  expect(requests[0]["x-amz-security-token"]).toBe("session");
+  expect(requests[0].authorization).toContain("/us-east-1/s3/aws4_request");
 });
 
 it.each([
   ["a 503", failure(503, "SlowDown")],
   ["a dropped connection", (response) => response.destroy()],
-  ["a cut body", (response) => begun(response, () => setTimeout(() => response.destroy(), 50))],
+  ["a cut body", cut("0123")],
 ])("hands over to the client after %s", async (_, fault) => {
   const { reader, senders } = await scripted(fault, found);
   expect([await reader.get("k"), await reader.get("k")]).toEqual([FOUND, FOUND]);
@@ -56,7 +44,7 @@ it("tells a missing key from a missing bucket", async () => {
 });
 
 it("keeps a caller's deadline, before the headers and after", async () => {
-  for (const reply of [() => {}, begun]) {
+  for (const reply of [() => {}, stalled("0123")]) {
     const { reader, requests } = await scripted(reply);
     await expect(reader.get("k", { signal: AbortSignal.timeout(200) })).rejects.toThrow(/abort/i);
     expect(requests).toHaveLength(1);
@@ -65,7 +53,6 @@ it("keeps a caller's deadline, before the headers and after", async () => {
 
 it.each(["us-east-1", "eu-central-2", "ap-southeast-7"])("has the client's address in %s", async (region) => {
   vi.stubEnv("AWS_ENDPOINT_URL", undefined);
-  onTestFinished(() => vi.unstubAllEnvs());
   // This handler sends nothing.
   const handle = vi.fn().mockResolvedValue({ response: { statusCode: 200, headers: {} } });
   const client = createS3Client({ region, requestHandler: { handle } });

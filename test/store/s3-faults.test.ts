@@ -1,33 +1,16 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it } from "vitest";
 import { createS3Client } from "../../lib/store/s3-client.ts";
 import { S3Store } from "../../lib/store/s3-store.ts";
 import { PreconditionFailed } from "../../lib/store/store.ts";
 import { collect, text } from "./contract.ts";
+import { cut, failure, scriptedServer, stalled, whole } from "./scripted-server.ts";
 
-/** A store, on the default client, whose server gives these replies in turn and then repeats the last. */
+/** A store on the default client. */
 async function scripted(...replies) {
-  const requests = [];
-  const server = createServer((request, response) => {
-    replies[Math.min(requests.push(request.headers), replies.length) - 1](response);
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  const client = createS3Client({ endpoint: `http://127.0.0.1:${server.address().port}` });
-  return { store: new S3Store("bucket", client), requests };
+  const { endpoint, requests } = await scriptedServer(replies);
+  return { store: new S3Store("bucket", createS3Client({ endpoint })), requests };
 }
 
-const whole =
-  (body: string, etag = "tag") =>
-  (response) =>
-    response.writeHead(200, { etag: `"${etag}"` }).end(body);
-const begin = (response) => response.writeHead(200, { etag: '"tag"', "content-length": 10 });
-const stalled = (body: string) => (response) => begin(response).write(body);
-const cut = (body: string) => (response) =>
-  begin(response).write(body, () => setTimeout(() => response.destroy(), 50));
-const failure = (status: number, code: string) => (response) =>
-  response.writeHead(status).end(`<Error><Code>${code}</Code></Error>`);
 const listing = (contents: string) => whole(`<ListBucketResult>${contents}</ListBucketResult>`);
 
 it.each([
