@@ -36,6 +36,14 @@ function printSetting(): void {
   if (OPTIONS.cpu) console.log("Whole processes are measured in CPU time.");
 }
 
+async function cleanUp(): Promise<void> {
+  await minio.stop();
+  rmSync(SCRATCH, { recursive: true, force: true });
+}
+
+// The bucket may hold gigabytes.
+process.once("SIGINT", () => cleanUp().finally(() => process.exit(130)));
+
 try {
   const unknown = OPTIONS.sections.find((name) => !SECTIONS.has(name));
   if (unknown) throw new Error(`There is no section "${unknown}". Choose from ${[...SECTIONS.keys()]}.`);
@@ -53,6 +61,5 @@ try {
   }
   printAgreement();
 } finally {
-  await minio.stop();
-  rmSync(SCRATCH, { recursive: true, force: true });
+  await cleanUp();
 }
