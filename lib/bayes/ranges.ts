@@ -18,3 +18,19 @@ export function rangeOf({ edges, exact }: Ranges, value: number): number {
   if (!exact) return passed;
   return passed > 0 && edges[passed - 1] === value ? passed - 1 : -1;
 }
+
+/** Places a number in each of several ranges with a single search, through all their edges at once. */
+export function rangeFinder(all: readonly Ranges[]): (value: number, into: Int32Array) => void {
+  const edges = new Float64Array(new Set(all.flatMap(({ edges }) => [...edges]))).sort();
+  const union = { edges, exact: false };
+  // For each stretch between two edges, and each of the ranges: the place of the stretch's first value.
+  const places = new Int32Array((edges.length + 1) * all.length).map((_, at) =>
+    rangeOf(all[at % all.length], edges[Math.floor(at / all.length) - 1] ?? Number.NEGATIVE_INFINITY),
+  );
+  const exact = all.flatMap(({ exact }, index) => (exact ? index : []));
+  return (value, into) => {
+    const stretch = rangeOf(union, value);
+    for (let index = 0; index < all.length; index++) into[index] = places[stretch * all.length + index];
+    for (const index of exact) if (stretch === 0 || edges[stretch - 1] !== value) into[index] = -1;
+  };
+}

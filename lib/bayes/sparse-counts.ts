@@ -50,7 +50,8 @@ export class CountGrid {
 
   reserve(features: number, classes: number): void {
     if (features <= this.stride && classes <= this.#classRoom) return;
-    const stride = features > this.stride ? Math.max(features, 2 * this.stride) : this.stride;
+    // Fourfold, since the copies left behind take more memory than room that is never used.
+    const stride = features > this.stride ? 4 ** Math.ceil(Math.log2(features) / 2) : this.stride;
     const classRoom = classes > this.#classRoom ? Math.max(classes, 2 * this.#classRoom) : this.#classRoom;
     const cells = new Float64Array(stride * classRoom);
     for (let label = 0; label < this.#classRoom; label++) {

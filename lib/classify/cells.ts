@@ -1,6 +1,6 @@
-import { standardise } from "../bayes/bells.ts";
+import { type Scale, standardise } from "../bayes/bells.ts";
 import type { Features } from "../bayes/feature-weights.ts";
-import { rangeOf } from "../bayes/ranges.ts";
+import { rangeFinder } from "../bayes/ranges.ts";
 import { categoryKey, hashCategory } from "../values/category.ts";
 import { tidy } from "../values/fold.ts";
 import { isUsableNumber } from "../values/magnitude.ts";
@@ -38,16 +38,17 @@ export class Cell implements Features {
   readonly amounts = Float64Array.of(1);
   readonly words?: TextReader;
 
-  readonly #column: Column;
+  readonly #scale?: Scale;
+  readonly #place?: (number: number, ids: Int32Array) => void;
   readonly #categories?: { vocabulary: Vocabulary; spellings: Spellings; ids: number[] };
   #bytes: Uint8Array = new Uint8Array(0);
   #start = 0;
   #end = 0;
 
   constructor(column: Column) {
-    const { name, kind, vocabulary, ranges = [], scale } = column;
-    // One shape for all columns keeps reading them fast.
-    this.#column = { name, kind, ranges, scale };
+    const { kind, vocabulary, ranges = [], scale } = column;
+    this.#scale = scale;
+    if (ranges.length > 0) this.#place = rangeFinder(ranges);
     this.ids = new Int32Array(Math.max(ranges.length, 1));
     if (kind === "text") this.words = textReaderOf(column);
     if (kind === "category")
@@ -77,9 +78,8 @@ export class Cell implements Features {
     const number = parseNumber(this.#bytes, this.#start, this.#end);
     this.number = number;
     if (!isUsableNumber(number)) return isMissingNumber(this.text()) ? MISSING : UNUSABLE;
-    const { ranges = [], scale } = this.#column;
-    for (let index = 0; index < ranges.length; index++) this.ids[index] = rangeOf(ranges[index], number);
-    if (scale) this.standardised = standardise(number, scale);
+    this.#place?.(number, this.ids);
+    if (this.#scale) this.standardised = standardise(number, this.#scale);
     return USABLE;
   }
 

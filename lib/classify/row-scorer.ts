@@ -47,10 +47,11 @@ export class RowScorer {
 
   bind(columns: readonly string[]): Binding {
     const bound = this.#bound;
+    if (columns === bound) return this.#binding;
     if (columns.length !== bound.length || columns.some((name, position) => name !== bound[position])) {
       this.#binding = this.#match(columns);
-      this.#bound = columns;
     }
+    this.#bound = columns;
     return this.#binding;
   }
 

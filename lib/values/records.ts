@@ -11,6 +11,35 @@ import type { RowBatch } from "./row-batch.ts";
  */
 export function recordsToBatch(records: readonly object[], lines?: ArrayLike<number>): RowBatch {
   const numbers = new Uint32Array(records.length);
+  for (let row = 0; row < numbers.length; row++) numbers[row] = lines ? lines[row] : row + 1;
+  const batch = likeTheLast(records, numbers) ?? ofAnyShape(records, numbers);
+  lastColumns = batch.columns;
+  return batch;
+}
+
+let lastColumns: readonly string[] = [];
+
+/** A caller's records are mostly flat, with the fields of its last ones, and those need no sorting out. */
+function likeTheLast(records: readonly object[], lines: Uint32Array): RowBatch | undefined {
+  const columns = lastColumns;
+  if (records.length === 0 || records.length * columns.length > LIMITS.cellsAtOnce) return undefined;
+  let builder: BatchBuilder | undefined;
+  for (let row = 0; row < records.length; row++) {
+    const record = records[row] as Record<string, unknown>;
+    let column = 0;
+    for (const key in record) {
+      const value = record[key];
+      if (key !== columns[column] || (typeof value === "object" && value !== null)) return undefined;
+      builder ??= new BatchBuilder(columns, records.length);
+      if (typeof value === "number") builder.setNumber(row, column++, value);
+      else builder.set(row, column++, typeof value === "string" ? value : valueText(value));
+    }
+    if (column < columns.length) return undefined;
+  }
+  return builder?.finish(lines);
+}
+
+function ofAnyShape(records: readonly object[], numbers: Uint32Array): RowBatch {
   const layout = new FieldColumns();
   // Cells wait here as (row, column) and value, because the batch's width is known only at the end.
   const places: number[] = [];
@@ -42,7 +71,6 @@ export function recordsToBatch(records: readonly object[], lines?: ArrayLike<num
 
   const fields = new Fields("");
   for (; row < records.length; row++) {
-    numbers[row] = lines ? lines[row] : row + 1;
     addFields(records[row], fields, 1);
     layout.endRecord();
   }

@@ -35,6 +35,8 @@ export class TableCounter {
   readonly #planned: Map<string, CountedKind>;
   readonly #tally: Tally;
   readonly #labels: LabelReader;
+  #weights = new Float64Array(0);
+  #integers = new Int32Array(0);
 
   constructor(settings: Settings, plan?: Plan) {
     this.#settings = settings;
@@ -123,8 +125,7 @@ export class TableCounter {
 
   #label(batch: RowBatch, layout: Layout, file: string): LabelledRows {
     const { notes, classes } = this.#tally;
-    const labels = new Int32Array(batch.rows).fill(NO_LABEL);
-    const weights = new Float64Array(batch.rows).fill(1);
+    const { labels, weights, hashes, costs } = this.#buffersFor(batch.rows);
     for (let row = 0; row < batch.rows; row++) {
       if (layout.weight >= 0) weights[row] = this.#weight(batch, row, layout, file);
       if (weights[row] === 0) continue;
@@ -138,8 +139,21 @@ export class TableCounter {
         break;
       }
     }
-    const [hashes, costs] = [new Int32Array(2 * batch.rows), new Int32Array(batch.rows)];
     return { batch, file, labels, weights, classCount: classes.length, hashes, costs };
+  }
+
+  #buffersFor(rows: number) {
+    if (rows > this.#weights.length) {
+      this.#weights = new Float64Array(2 * rows);
+      this.#integers = new Int32Array(8 * rows);
+    }
+    const integers = this.#integers.fill(NO_LABEL, 0, rows).fill(0, rows, 4 * rows);
+    return {
+      labels: integers.subarray(0, rows),
+      costs: integers.subarray(rows, 2 * rows),
+      hashes: integers.subarray(2 * rows, 4 * rows),
+      weights: this.#weights.subarray(0, rows).fill(1),
+    };
   }
 
   /** A row with no weight counts once. */
