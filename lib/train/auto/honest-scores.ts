@@ -15,7 +15,7 @@ const FOLDS = 5;
 const FEWEST_FOLDS_RUN = 2;
 /** Rows × classes × scores, over all the folds that are run. */
 const FOLD_BUDGET = 1.2e7;
-const SPARE = { fewest: 1000, most: 10_000, fewestOfAClass: 20 };
+const SPARE = { fewest: 1000, usual: 2500, most: 10_000, fewestOfAClass: 20 };
 
 /** Scores from weights and column groups that never saw the row: rows that tuning left spare, or else folds. */
 export function honestScores(observations: Observations, material: Material, tuned: Tuned): Scored {
@@ -23,7 +23,10 @@ export function honestScores(observations: Observations, material: Material, tun
   const members = membersOf(observations);
   const spare = members.map((own) => own.filter((observation) => !used.has(observation)));
   if (spare.flat().length < SPARE.fewest) return inFolds(observations, material, tuned);
-  const wanted = Math.min(Math.max(used.size / 2, 2.5 * SPARE.fewest), SPARE.most);
+  const wanted = Math.min(
+    Math.max(used.size / 2, Math.min(used.size, SPARE.usual), SPARE.fewest),
+    SPARE.most,
+  );
   const allowance = Math.max(
     evenShare(
       wanted,

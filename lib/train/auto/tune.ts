@@ -32,6 +32,8 @@ export interface Tuned {
 
 /** Bounds on the tuning rows, as rows × classes × scores, tokens or columns. */
 const BUDGET = { table: 4e6, text: 1.2e7, tokens: 3e7, wide: 2e7 };
+/** Finding a feature costs about as much as adding its gains to this many classes. */
+const COST_OF_A_LOOKUP = 20;
 const ROWS = { fewest: 400, mostWithText: 8000, mostWithTextOfAPart: 4000, screening: 2000 };
 const STEPS = { singles: 15, all: 40 };
 
@@ -49,7 +51,7 @@ export function tune(observations: Observations, { tables, textsOf, wide, tokens
     texts.length > 0
       ? Math.min(
           observations.partial ? ROWS.mostWithTextOfAPart : ROWS.mostWithText,
-          BUDGET.tokens / (classCount * tokensPerRow),
+          BUDGET.tokens / (Math.max(classCount, COST_OF_A_LOOKUP) * tokensPerRow),
         )
       : Number.POSITIVE_INFINITY,
   );

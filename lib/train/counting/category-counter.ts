@@ -12,7 +12,7 @@ import {
 import { FeatureTally } from "./feature-tally.ts";
 import { emptyProfile, observeCell } from "./profile.ts";
 
-const MOST_CATEGORIES = 2 ** 17;
+const MOST_CATEGORIES = { features: 2 ** 17, inTable: 2 ** 12 };
 const REMEMBERED_BYTES = 2 ** 22;
 const BYTES_A_SPELLING = 64;
 
@@ -49,7 +49,7 @@ export class CategoryCounter implements ColumnCounter {
     if (tally.prepare(classCount) || this.#rememberedBytes > REMEMBERED_BYTES) this.#forget();
     const step = 2 * batch.columns.length;
     let known = this.#known;
-    let { cells, stride } = tally.grid;
+    const { counts } = tally;
     let learned = spellings.size;
     for (let row = 0, at = 2 * position; row < batch.rows; row++, at += step) {
       const label = labels[row];
@@ -59,12 +59,11 @@ export class CategoryCounter implements ColumnCounter {
       if (spelling === learned) {
         learned++;
         known = this.#learn(entry, bytes, bounds[at], bounds[at + 1], classCount);
-        ({ cells, stride } = tally.grid);
       } else if (known[entry + REPEATS]++ === 0)
         this.#keepText(entry, decodeText(bytes, bounds[at], bounds[at + 1]));
       const feature = known[entry + FEATURE];
       if (feature < 0) continue;
-      cells[label * stride + feature] += weights[row];
+      counts.add(label, feature, weights[row]);
       addToRowHash(hashes, row, seed, known[entry + HIGH], known[entry + LOW]);
       costs[row] += CELL_COST;
     }
@@ -116,14 +115,14 @@ export class CategoryCounter implements ColumnCounter {
       this.#known = larger;
     }
     const known = this.#known;
-    const { vocabulary, grid } = this.#tally;
+    const { vocabulary, counts } = this.#tally;
     known[entry + FEATURE] = hashCategory(bytes, start, end, key) ? vocabulary.add(key[0], key[1]) : -1;
     known[entry + HIGH] = key[0];
     known[entry + LOW] = key[1];
     known[entry + REPEATS] = 0;
     this.#rememberedBytes += BYTES_A_SPELLING;
     observeCell(this.profile, bytes, start, end, 1);
-    grid.reserve(vocabulary.table.size, classCount);
+    counts.reserve(vocabulary.table.size, classCount);
     return known;
   }
 }

@@ -1,9 +1,14 @@
-import { CountGrid } from "../../bayes/sparse-counts.ts";
+import { GrowingCounts } from "../../bayes/growing-counts.ts";
 import { Vocabulary } from "../../values/vocabulary.ts";
 import { type FeatureCounts, inOrder, withRoom } from "./column-counter.ts";
 
-const MOST_FEATURES = 2 ** 20;
 const MOST_CELLS = 2 ** 26;
+
+interface Bounds {
+  features: number;
+  /** Features that are counted in a table, not in lists. */
+  inTable: number;
+}
 
 /**
  * Counts of words or categories by class. Keys are whole until there are too many, and then share a fixed
@@ -11,25 +16,26 @@ const MOST_CELLS = 2 ** 26;
  */
 export class FeatureTally {
   vocabulary = new Vocabulary();
-  grid = new CountGrid();
+  counts: GrowingCounts;
   documents: Float64Array = new Float64Array(0);
-  readonly #mostFeatures: number;
+  readonly #most: Bounds;
 
-  constructor(mostFeatures = MOST_FEATURES) {
-    this.#mostFeatures = mostFeatures;
+  constructor(most: Bounds) {
+    this.#most = most;
+    this.counts = new GrowingCounts(most.inTable);
   }
 
   /** Makes room for the classes and holds the vocabulary to its bound. True when features were renumbered. */
   prepare(classCount: number): boolean {
     this.documents = withRoom(this.documents, classCount);
     const bound = Math.min(
-      this.#mostFeatures,
+      this.#most.features,
       2 ** Math.floor(Math.log2(MOST_CELLS / Math.max(classCount, 1))),
     );
     const { table, buckets } = this.vocabulary;
     const overflows = (buckets || table.size) > bound;
     if (overflows) this.#shareKeys(bound, classCount);
-    this.grid.reserve(this.vocabulary.table.size, classCount);
+    this.counts.reserve(this.vocabulary.table.size, classCount);
     return overflows;
   }
 
@@ -52,7 +58,7 @@ export class FeatureTally {
 
   #snapshot(classOrder: readonly number[]): FeatureCounts {
     const { table, buckets } = this.vocabulary;
-    this.grid.reserve(table.size, classOrder.length);
+    this.counts.reserve(table.size, classOrder.length);
     const keys = table.keys();
     new BigUint64Array(keys.buffer).sort();
     const rankOf = new Int32Array(table.size);
@@ -60,7 +66,7 @@ export class FeatureTally {
       rankOf[table.find(keys[2 * rank], keys[2 * rank + 1])] = rank;
     return {
       vocabulary: { keys, buckets },
-      table: this.grid.toSparse(rankOf, classOrder),
+      table: this.counts.toSparse(rankOf, classOrder),
       documents: inOrder(this.documents, classOrder),
     };
   }
@@ -69,7 +75,7 @@ export class FeatureTally {
     const classes = Array.from({ length: classCount }, (_, label) => label);
     const counted = this.#snapshot(classes);
     this.vocabulary = new Vocabulary({ keys: new Int32Array(0), buckets });
-    this.grid = new CountGrid();
+    this.counts = new GrowingCounts(this.#most.inTable);
     this.#add(counted, classes, classCount);
   }
 
@@ -78,7 +84,7 @@ export class FeatureTally {
     for (let feature = 0; feature < featureOf.length; feature++) {
       featureOf[feature] = this.vocabulary.add(keys[2 * feature], keys[2 * feature + 1]);
     }
-    this.grid.reserve(this.vocabulary.table.size, classCount);
-    this.grid.merge(table, featureOf, classOf);
+    this.counts.reserve(this.vocabulary.table.size, classCount);
+    this.counts.merge(table, featureOf, classOf);
   }
 }

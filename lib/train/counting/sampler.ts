@@ -22,6 +22,7 @@ const ROW_COST = 16;
 const HIGHEST_CELLS_COST = 2000;
 const BYTES_A_COST = 24;
 const NO_CUTOFF = 2 ** 53;
+/** Rows past the budget are dropped when there are this many times too many. */
 const SLACK = 1.5;
 
 /** Numbers distinct things in the order of their arrival. */

@@ -1,3 +1,4 @@
+import type { CountList } from "../../bayes/growing-counts.ts";
 import type { Variant } from "../../settings.ts";
 import { DistinctKeys } from "../../values/distinct-keys.ts";
 import { LOW_PRIME } from "../../values/hash.ts";
@@ -12,6 +13,7 @@ import {
 import { FeatureTally } from "./feature-tally.ts";
 import { emptyProfile, observeCell } from "./profile.ts";
 
+const MOST_WORDS = { features: 2 ** 20, inTable: 0 };
 /** Adding and removing it leaves a multiple of 2^-24, and sums of those are the same in any order. */
 const ROUNDER = 2 ** 28;
 
@@ -19,11 +21,10 @@ export class TextCounter implements ColumnCounter {
   readonly profile = emptyProfile();
   readonly #seed: number;
   readonly #variant: Variant;
-  readonly #tally = new FeatureTally();
+  readonly #tally = new FeatureTally(MOST_WORDS);
   readonly #text = new TextFeatures();
   readonly #tokens = this.#text.tokens;
   readonly #distinct = new DistinctKeys();
-  #ids = new Int32Array(0);
 
   constructor(seed: number, variant: Variant) {
     this.#seed = seed;
@@ -45,8 +46,8 @@ export class TextCounter implements ColumnCounter {
       this.#hashTokens(hashes, row);
       costs[row] += CELL_COST + tokens.count;
       this.#tally.documents[labels[row]] += weights[row];
-      if (isAuto) this.#addAmounts(labels[row], weights[row], classCount);
-      else this.#addTokens(labels[row], weights[row], classCount);
+      if (isAuto) this.#addAmounts(labels[row], weights[row]);
+      else this.#addTokens(labels[row], weights[row]);
     }
   }
 
@@ -69,39 +70,38 @@ export class TextCounter implements ColumnCounter {
     addToRowHash(hashes, row, this.#seed, high, low);
   }
 
-  #idsFor(count: number): Int32Array {
-    if (count > this.#ids.length) this.#ids = new Int32Array(2 * count);
-    return this.#ids;
-  }
-
-  #addTokens(label: number, weight: number, classCount: number): void {
-    const { vocabulary, grid } = this.#tally;
-    const { keys } = this.#tokens;
+  #addTokens(label: number, weight: number): void {
+    const { vocabulary } = this.#tally;
+    const { keys, count: all } = this.#tokens;
     const once = this.#variant === "bernoulli";
-    const count = once ? this.#distinct.find(keys, this.#tokens.count) : this.#tokens.count;
+    const count = once ? this.#distinct.find(keys, all) : all;
     const { positions } = this.#distinct;
-    const ids = this.#idsFor(count);
+    const list = this.#listFor(label, count);
+    const { features, counts, size } = list;
     for (let index = 0; index < count; index++) {
       const at = 2 * (once ? positions[index] : index);
-      ids[index] = vocabulary.add(keys[at], keys[at + 1]);
+      features[size + index] = vocabulary.add(keys[at], keys[at + 1]);
+      counts[size + index] = weight;
     }
-    grid.reserve(vocabulary.table.size, classCount);
-    const { cells } = grid;
-    const first = label * grid.stride;
-    for (let index = 0; index < count; index++) cells[first + ids[index]] += weight;
+    list.size += count;
   }
 
-  #addAmounts(label: number, weight: number, classCount: number): void {
-    const { vocabulary, grid } = this.#tally;
+  #addAmounts(label: number, weight: number): void {
+    const { vocabulary } = this.#tally;
     this.#text.extract("words");
     const { keys, amounts, count } = this.#text;
-    const ids = this.#idsFor(count);
-    for (let index = 0; index < count; index++) ids[index] = vocabulary.add(keys[index], 0);
-    grid.reserve(vocabulary.table.size, classCount);
-    const { cells } = grid;
-    const first = label * grid.stride;
+    const list = this.#listFor(label, count);
+    const { features, counts, size } = list;
     for (let index = 0; index < count; index++) {
-      cells[first + ids[index]] += weight * (amounts[index] + ROUNDER - ROUNDER);
+      features[size + index] = vocabulary.add(keys[index], 0);
+      counts[size + index] = weight * (amounts[index] + ROUNDER - ROUNDER);
     }
+    list.size += count;
+  }
+
+  #listFor(label: number, more: number): CountList {
+    const { vocabulary, counts } = this.#tally;
+    counts.reserve(vocabulary.table.size, label + 1);
+    return counts.listOf(label, more);
   }
 }
