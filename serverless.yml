@@ -8,6 +8,7 @@ params:
     schedule: rate(1 day)
     alarmEmail: ""
     logRetentionDays: 30
+    maxWorkers: 100
     rateLimit: 200
     burstLimit: 400
     corsOrigins: ""
@@ -46,6 +47,8 @@ functions:
     timeout: 900
     # A run queues the next while uploads keep coming, and Lambda would cut that chain at 16.
     recursiveLoop: Allow
+    environment:
+      STATE_MACHINE_ARN: !Ref Workflow
     events:
       - sqs:
           arn: !GetAtt TrainQueue.Arn
@@ -54,6 +57,13 @@ functions:
           maximumConcurrency: 4
           functionResponseType: ReportBatchItemFailures
       - schedule: ${param:schedule}
+
+  shard:
+    description: Does each step of a training run that is too large for one invocation
+    handler: functions/lambda/shard.handler
+    role: ShardRole
+    memorySize: 2048
+    timeout: 900
 
   predict:
     description: Classifies rows with a model's live version
@@ -89,5 +99,6 @@ resources:
   - ${file(stack/bucket.yml)}
   - ${file(stack/queues.yml)}
   - ${file(stack/roles.yml)}
+  - ${file(stack/workflow.yml)}
   - ${file(stack/alarms.yml)}
   - ${bayes:resources}

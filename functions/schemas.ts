@@ -89,7 +89,7 @@ export const ModelStatusSchema = v.object({
   ...summary,
   upToDate: described(
     boolean,
-    "Whether the folder, as it is now, has been built. Until then the state is training.",
+    "Whether the folder, as it is now, has been built or has failed. Until then the state is training.",
   ),
   rows: v.nullable(number),
   label: v.nullable(string),

@@ -1,7 +1,7 @@
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from "aws-lambda";
 import { selectFiles } from "../lib/formats/select.ts";
 import { INBOX, locate } from "../lib/service/keys.ts";
-import { recordFailure, scoreFile } from "../lib/service/score.ts";
+import { recordInterruption, scoreFile } from "../lib/service/score.ts";
 import type { Telemetry } from "../lib/service/telemetry.ts";
 import type { Store } from "../lib/store/store.ts";
 import { deadlineOf, type Invocation, messageOf, notifiedKeys } from "./events.ts";
@@ -12,16 +12,14 @@ const PATIENT_RECEIVES = 2;
 export function createScoreHandler({ store, telemetry }: { store: Store; telemetry?: Telemetry }) {
   async function score(record: SQSRecord, model: string, file: string, deadline: number): Promise<boolean> {
     const started = Date.now();
+    const receives = Number(record.attributes?.ApproximateReceiveCount);
     try {
-      const result = await scoreFile(store, model, file, deadline);
+      const result = await scoreFile(store, model, file, { deadline, suspect: receives > PATIENT_RECEIVES });
       if (result) telemetry?.scored?.(result, Date.now() - started);
       return true;
     } catch (error) {
       await telemetry?.fault?.(`score ${model}`, error);
-      if (Number(record.attributes?.ApproximateReceiveCount) >= PATIENT_RECEIVES) {
-        const message = `${file}: scoring was interrupted more than once. If no result follows, upload the file again.`;
-        await recordFailure(store, model, file, { code: "unavailable", message, file }).catch(() => {});
-      }
+      if (receives >= PATIENT_RECEIVES) await recordInterruption(store, model, file).catch(() => {});
       return false;
     }
   }

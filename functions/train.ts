@@ -1,7 +1,10 @@
 import type { SQSBatchResponse, SQSRecord } from "aws-lambda";
+import { watch as watchExecution } from "../lib/service/fan-out/hand-over.ts";
 import { DATASETS, locate, MODEL_NAME } from "../lib/service/keys.ts";
+import type { Run } from "../lib/service/lease.ts";
 import { requestRun } from "../lib/service/messages.ts";
-import { reconcile, type Services } from "../lib/service/reconcile.ts";
+import { reconcile } from "../lib/service/reconcile.ts";
+import type { Services } from "../lib/service/services.ts";
 import { modelNames } from "../lib/service/status.ts";
 import type { Telemetry } from "../lib/service/telemetry.ts";
 import { deadlineOf, type Invocation, messageOf, notifiedKeys } from "./events.ts";
@@ -16,6 +19,8 @@ interface Job {
   model: string;
   messageIds: string[];
   faults: number;
+  /** In place of a run: the one whose execution is to be looked at. */
+  watch?: Run;
 }
 
 export interface TrainOptions extends Services {
@@ -24,12 +29,12 @@ export interface TrainOptions extends Services {
 
 /** Takes a batch from the queue. Any event without `Records` is the schedule, which names every model. */
 export function createTrainHandler({ telemetry, ...services }: TrainOptions) {
-  async function run({ model, faults }: Job, handOff: boolean, deadline: number): Promise<boolean> {
+  async function run({ model, faults, watch }: Job, handOff: boolean, deadline: number): Promise<boolean> {
     const started = Date.now();
     try {
-      if (handOff) await requestRun(services.queue, model, { faults });
+      if (handOff) await requestRun(services.queue, model, { faults, watch });
       else {
-        const result = await reconcile(services, model, deadline);
+        const result = await (watch ? watchExecution(services, watch) : reconcile(services, model, deadline));
         telemetry?.run?.(model, result, Date.now() - started);
       }
       return true;
@@ -37,7 +42,7 @@ export function createTrainHandler({ telemetry, ...services }: TrainOptions) {
       await telemetry?.fault?.(`train ${model}`, error);
       if (faults < RETRY_SECONDS.length) {
         // If this fails too, the message's own retry remains.
-        const retry = { delaySeconds: RETRY_SECONDS[faults], faults: faults + 1 };
+        const retry = { delaySeconds: RETRY_SECONDS[faults], faults: faults + 1, watch };
         await requestRun(services.queue, model, retry).catch(() => {});
       }
       return false;
@@ -73,11 +78,18 @@ function jobsOf(records: SQSRecord[]): Job[] {
       ...notifiedKeys(message).map((key) => locate(DATASETS, key)?.model),
     ]) {
       if (typeof model !== "string" || !MODEL_NAME.test(model)) continue;
-      const job = jobs.get(model) ?? { model, messageIds: [], faults };
+      const watch = watchedRun(model, message.watch);
+      const key = watch ? `${model}/${watch.id}` : model;
+      const job = jobs.get(key) ?? { model, messageIds: [], faults, watch };
       job.messageIds.push(record.messageId);
       job.faults = Math.min(job.faults, faults);
-      jobs.set(model, job);
+      jobs.set(key, job);
     }
   }
   return [...jobs.values()];
+}
+
+function watchedRun(model: string, watch: unknown): Run | undefined {
+  const { id, fingerprint } = Object(watch);
+  return typeof id === "string" && typeof fingerprint === "string" ? { model, id, fingerprint } : undefined;
 }

@@ -17,6 +17,7 @@ const ENTRIES = {
   schedule: v.pipe(text, v.regex(/^(rate|cron)\(.+\)$/, "must be like rate(6 hours) or cron(0 3 * * ? *)")),
   alarmEmail: optional(/^\S+@\S+$/, "must be an email address"),
   logRetentionDays: count,
+  maxWorkers: v.pipe(count, v.maxValue(10_000, "must be at most 10000")),
   rateLimit: count,
   burstLimit: count,
   corsOrigins: v.pipe(

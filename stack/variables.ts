@@ -14,6 +14,7 @@ const CORS_HEADERS = [
 export function stackVariables(parameters: Parameters): Record<string, unknown> {
   return {
     logRetentionDays: parameters.logRetentionDays,
+    maxWorkers: parameters.maxWorkers,
     httpApi: httpApi(parameters),
     "routes.predict": routes("predict", parameters),
     "routes.api": routes("api", parameters),

@@ -45,6 +45,11 @@ export async function sweepCache(
   return kept;
 }
 
+/** The ids of the nodes that these keys of the cache hold. */
+export function cachedIds(model: string, keys: Iterable<string>): string[] {
+  return Array.from(keys, (key) => key.slice(cachePrefix(model).length).split(".")[0]);
+}
+
 export interface CounterOptions {
   /** The keys in the cache, when they have been listed: this spares a request for each that is not. */
   cached?: Set<string>;

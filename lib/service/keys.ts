@@ -12,6 +12,7 @@ export const settingsKey = (model: string) => datasetPrefix(model) + SETTINGS_FI
 export const cachePrefix = (model: string) => `cache/${model}/`;
 export const stateKey = (model: string) => `${MODELS}${model}/state.json`;
 export const versionsPrefix = (model: string) => `${MODELS}${model}/versions/`;
+export const runsPrefix = (model: string) => `${MODELS}${model}/runs/`;
 export const scoredPrefix = (model: string) => `scored/${model}/`;
 
 /** `basis` is what the gate needs to compare a later version with this one. */

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
+import type { Problem } from "../errors.ts";
 import type { Store } from "../store/store.ts";
-import { type ModelState, updateState } from "./state.ts";
+import { type Lease, type ModelState, updateState } from "./state.ts";
 
 /** One attempt to build one listing of a model's folder. It is plain JSON, so it can be handed to other workers. */
 export interface Run {
@@ -11,6 +12,7 @@ export interface Run {
 
 /** Short, so that a trainer that died is soon replaced. A living one renews it. */
 export const LEASE_MS = 30_000;
+const MAX_SETBACKS = 4;
 
 /** Another run has taken over. It listed the folder later, so it answers for all that this one would have done. */
 export class LeaseLost extends Error {
@@ -19,6 +21,16 @@ export class LeaseLost extends Error {
 
 export function leaseRemaining(state: ModelState): number {
   return Math.max(0, (state.lease?.until ?? 0) - Date.now());
+}
+
+/** The setbacks of a run that starts from this state. */
+export function setbacksAfter({ lease }: ModelState): number {
+  return lease ? lease.setbacks + 1 : 0;
+}
+
+/** So many runs have got nowhere that they should stop queueing others. */
+export function isStruggling({ lease }: ModelState): boolean {
+  return (lease?.setbacks ?? 0) >= MAX_SETBACKS;
 }
 
 /**
@@ -35,8 +47,8 @@ export async function takeLease(
   const { lease } = await updateState(store, model, (state) => {
     const undisturbed = state.built?.run === seen.built?.run && state.lease?.run === seen.lease?.run;
     if (!undisturbed || leaseRemaining(state) > 0) return undefined;
-    const setbacks = state.lease ? state.lease.setbacks + 1 : 0;
-    return { ...state, lease: { run: id, until: Date.now() + LEASE_MS, setbacks } };
+    const setbacks = setbacksAfter(state);
+    return { ...state, lease: { run: id, fingerprint, until: Date.now() + LEASE_MS, setbacks } };
   });
   return lease?.run === id ? { model, id, fingerprint } : undefined;
 }
@@ -51,11 +63,19 @@ export async function renewLease(store: Store, run: Run, milliseconds = LEASE_MS
 }
 
 /** Lets another run start at once. A run that made progress is no setback. */
-export async function releaseLease(store: Store, run: Run, { progressed = false } = {}): Promise<void> {
+export async function releaseLease(
+  store: Store,
+  run: Run,
+  { progressed, error }: { progressed?: boolean; error?: Problem } = {},
+): Promise<void> {
   await updateState(store, run.model, ({ lease, ...state }) => {
     if (lease?.run !== run.id) return undefined;
-    return { ...state, lease: { run: run.id, until: 0, setbacks: progressed ? 0 : lease.setbacks } };
+    return { ...state, lease: { ...released(lease, error), setbacks: progressed ? 0 : lease.setbacks } };
   });
+}
+
+export function released(lease: Lease, error?: Problem): Lease {
+  return { ...lease, until: 0, handedOver: undefined, error };
 }
 
 /** Renews the lease while `work` lasts. Its signal is aborted, with `LeaseLost`, if the lease is taken. */

@@ -1,52 +1,39 @@
 import { BayesError } from "../errors.ts";
-import { PreconditionFailed, type Queue, type Store } from "../store/store.ts";
+import { PreconditionFailed } from "../store/store.ts";
 import { TRAINER } from "../train/fit.ts";
 import type { Plan } from "../train/plan.ts";
 import { settle } from "../train/settle.ts";
-import { Counter } from "./counter.ts";
+import { Counter, cachedIds } from "./counter.ts";
+import { explainTimeout, OutOfTime, timeShare } from "./deadline.ts";
+import { AnotherRound, checkExecution, handOver } from "./fan-out/hand-over.ts";
+import { CAPACITIES, loadOf } from "./fan-out/shards.ts";
 import { type Folder, listFolder } from "./folder.ts";
+import { abandon, followUp } from "./follow-up.ts";
+import { faultName, interruption, patienceIsSpent } from "./interruption.ts";
 import {
   holdingLease,
+  isStruggling,
   LeaseLost,
   leaseRemaining,
   type Run,
   releaseLease,
   renewLease,
+  setbacksAfter,
   takeLease,
 } from "./lease.ts";
 import { requestRun } from "./messages.ts";
-import { type Built, publish, publishEmpty, publishFailure } from "./publish.ts";
+import { publish, publishEmpty, publishFailure } from "./publish.ts";
+import type { RunResult, Services } from "./services.ts";
 import { readState } from "./state.ts";
-import { sweepVersions } from "./versions.ts";
 import { planWork, tidy } from "./work.ts";
 
-export type RunResult =
-  | (Built & { filesCounted?: number })
-  /** Nothing new. */
-  | { outcome: "unchanged" }
-  /** Another run has the model; one more is queued behind it. */
-  | { outcome: "busy" }
-  /** Time ran out, or a file changed as it was read. What was counted is kept, and another run is queued. */
-  | { outcome: "continued" }
-  | { outcome: "superseded" };
+export type { RunResult };
 
-export interface Services {
-  store: Store;
-  queue: Queue;
-}
-
-/** The share of an invocation's time that counting leaves for fitting and publishing. */
-const FITTING_SHARE = 0.2;
+/** The rest of an invocation's time is for fitting and publishing. */
+const COUNTING_SHARE = 0.8;
 /** Nothing can renew the lease while the fit has the processor. */
 const FITTING_LEASE_MS = 180_000;
-/** A smaller file that outlasts an invocation points to a slow store, which passes. */
-const LARGE_FILE_BYTES = 32 * 2 ** 20;
 const MAX_WAIT_SECONDS = 60;
-const MAX_SETBACKS = 4;
-
-class OutOfTime extends Error {
-  override readonly name = "OutOfTime";
-}
 
 class RunsKeepFailing extends Error {
   override readonly name = "RunsKeepFailing";
@@ -55,9 +42,11 @@ class RunsKeepFailing extends Error {
 /** Brings a model up to date with its folder. It throws on a passing fault, and is always safe to call again. */
 export async function reconcile(services: Services, model: string, deadline = Infinity): Promise<RunResult> {
   const { store, queue } = services;
-  const state = await readState(store, model);
+  const state = await checkExecution(services, model, await readState(store, model));
+  // However an execution ends, the folder is then listed again.
+  if (services.workflow && state.lease?.handedOver) return { outcome: "busy" };
   // A new message starts SQS's count of attempts again, so runs that keep dying could keep each other going for ever.
-  const struggling = (state.lease?.setbacks ?? 0) >= MAX_SETBACKS;
+  const struggling = isStruggling(state);
   const waitInLine = async (milliseconds: number): Promise<RunResult> => {
     if (struggling) throw new RunsKeepFailing();
     const delaySeconds = Math.min(MAX_WAIT_SECONDS, Math.ceil(milliseconds / 10_000));
@@ -76,67 +65,67 @@ export async function reconcile(services: Services, model: string, deadline = In
 
   let result: RunResult;
   try {
-    result = await holdingLease(store, run, (lost) => build(store, run, folder, state.plan, deadline, lost));
+    result = await holdingLease(store, run, (lost) =>
+      build(services, run, folder, state.plan, deadline, lost),
+    );
   } catch (error) {
     if (error instanceof LeaseLost) return abandon(store, model);
     const progressed = error instanceof OutOfTime;
+    const isFault = !progressed && (struggling || !(error instanceof PreconditionFailed));
+    const setbacks = setbacksAfter(state);
+    const cause = `${setbacks + 1} runs in a row got nowhere, and the last met a fault (${faultName(error)}). The train function's log has it.`;
+    const shown = isFault && patienceIsSpent(setbacks) ? interruption(cause) : undefined;
     // If this fails too, the lease expires by itself.
-    await releaseLease(store, run, { progressed }).catch(() => {});
-    if (!progressed && (struggling || !(error instanceof PreconditionFailed))) throw error;
+    await releaseLease(store, run, { progressed, error: shown }).catch(() => {});
+    if (isFault) throw error;
     await requestRun(queue, model, { delaySeconds: progressed ? 0 : 1 });
     return { outcome: "continued" };
   }
+  if (result.outcome === "handed-over") return result;
   // The result must reach the alarms, and any later run does the same chores.
   await followUp(services, run).catch(() => requestRun(queue, model, { delaySeconds: 1 }));
   return result;
 }
 
-/** After a build: deletes the versions that it evicted, and queues another run if the folder has moved on. */
-export async function followUp({ store, queue }: Services, run: Run): Promise<void> {
-  const [folder] = await Promise.all([listFolder(store, run.model), sweepVersions(store, run.model)]);
-  if (folder.fingerprint !== run.fingerprint) await requestRun(queue, run.model);
-}
-
 async function build(
-  store: Store,
+  services: Services,
   run: Run,
   folder: Folder,
   guess: Plan | undefined,
   deadline: number,
   lost: AbortSignal,
 ): Promise<RunResult> {
-  const timed = Number.isFinite(deadline);
-  const countingMs = Math.max(0, Math.floor((deadline - Date.now()) * (1 - FITTING_SHARE)));
-  const signal = timed ? AbortSignal.any([lost, AbortSignal.timeout(countingMs)]) : lost;
+  const { store, workflow, capacities = CAPACITIES } = services;
+  const startedAt = Date.now();
+  const signal = AbortSignal.any([lost, timeShare(deadline, COUNTING_SHARE)]);
   try {
     const { dataset, tree, cached } = await planWork(store, run.model, folder);
     if (!tree) return await publishEmpty(store, run);
     const counter = new Counter(store, run.model, dataset.settings, { cached, signal, guess });
-    const statistics = await settle((plan) => counter.root(tree, plan), dataset.settings).catch((error) => {
+    // A plan may outdate any part of the cache, so one small file can call for a recount of all the others.
+    const countedFor = (plan: Plan | undefined) => (plan ? [] : cachedIds(run.model, cached));
+    let round = 0;
+    const count = async (plan: Plan | undefined) => {
+      const tooMuch = workflow && loadOf(tree, new Set(countedFor(plan)), capacities.invocation) > 1;
+      if (tooMuch) throw new AnotherRound(plan);
+      round++;
+      return counter.root(tree, plan);
+    };
+    const settled = await settle(count, dataset.settings).catch((error) => {
       lost.throwIfAborted();
-      throw signal.aborted ? whyTimeRanOut(counter, error) : error;
+      return error instanceof AnotherRound ? error : explainTimeout(counter, signal)(error);
     });
-    if (timed) await renewLease(store, run, Math.min(FITTING_LEASE_MS, deadline - Date.now()));
-    return { ...(await publish(store, run, dataset, statistics)), filesCounted: counter.filesCounted };
+    const { filesCounted } = counter;
+    if (settled instanceof AnotherRound) {
+      const { plan } = settled;
+      const progress = { run, round, startedAt, filesCounted };
+      return await handOver(services, progress, { dataset, plan, guess, counted: countedFor(plan) });
+    }
+    if (Number.isFinite(deadline))
+      await renewLease(store, run, Math.min(FITTING_LEASE_MS, deadline - Date.now()));
+    return { ...(await publish(store, run, dataset, settled)), filesCounted };
   } catch (error) {
     if (error instanceof BayesError) return publishFailure(store, run, error.toJSON());
     throw error;
   }
-}
-
-function whyTimeRanOut({ nodesSaved, lastFile }: Counter, error: unknown): unknown {
-  if (nodesSaved > 0) return new OutOfTime();
-  if (!lastFile || lastFile.size < LARGE_FILE_BYTES) return error;
-  const message =
-    "this file cannot be counted in the time that one invocation has. Split it into several files.";
-  return new BayesError("limit_exceeded", message, { file: lastFile.name });
-}
-
-/** A run that lost its lease may have written after its successor swept, so it sweeps by the folder of now. */
-async function abandon(store: Store, model: string): Promise<RunResult> {
-  await planWork(store, model, await listFolder(store, model)).catch((error) => {
-    if (!(error instanceof BayesError)) throw error;
-  });
-  await sweepVersions(store, model);
-  return { outcome: "superseded" };
 }

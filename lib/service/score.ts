@@ -6,6 +6,7 @@ import { openTable, type Source } from "../formats/read.ts";
 import { writePredictions } from "../formats/write-predictions.ts";
 import type { Settings } from "../settings.ts";
 import { type ObjectInfo, PreconditionFailed, type Store } from "../store/store.ts";
+import { timeShare } from "./deadline.ts";
 import { INBOX, scoredPrefix } from "./keys.ts";
 import { SERVICE_LIMITS, tooLargeToScore } from "./limits.ts";
 import { withSource } from "./source.ts";
@@ -26,18 +27,21 @@ export function outputKeys(model: string, name: string) {
   return { result: NOT_CSV.test(name) ? `${key}.csv` : key, error: `${key}.error.json` };
 }
 
-/** Scores what is now at `inbox/<model>/<name>`; undefined when nothing is. Throws on a passing fault. */
+/**
+ * Scores what is now at `inbox/<model>/<name>`; undefined when nothing is. Throws on a passing fault.
+ * A function that is killed writes no error, so a `suspect` file gets one beforehand, which a success takes away.
+ */
 export async function scoreFile(
   store: Store,
   model: string,
   name: string,
-  deadline = Infinity,
+  { deadline = Infinity, suspect = false } = {},
 ): Promise<ScoreResult | undefined> {
   const key = `${INBOX}${model}/${name}`;
   const find = async () => (await store.list(key)).find((object) => object.key === key);
-  const remaining = Math.max(0, Math.floor((deadline - Date.now()) * SCORING_SHARE));
-  const signal = Number.isFinite(deadline) ? AbortSignal.timeout(remaining) : undefined;
+  const signal = timeShare(deadline, SCORING_SHARE);
   let input = await find();
+  if (input && suspect) await recordInterruption(store, model, name);
   for (let round = 0; input && round < ROUNDS; round++) {
     const result = await scoreContent(store, model, { ...input, name }, signal);
     // The result of an old content may have landed on that of a new one.
@@ -49,13 +53,13 @@ export async function scoreFile(
   return undefined;
 }
 
+export function recordInterruption(store: Store, model: string, file: string): Promise<void> {
+  const message = `${file}: scoring was interrupted more than once, by a fault or for lack of memory. If no result follows, upload the file again or split it.`;
+  return recordFailure(store, model, file, { code: "unavailable", message, file });
+}
+
 /** An earlier result under the same name would pass for this file's, so it goes. */
-export async function recordFailure(
-  store: Store,
-  model: string,
-  name: string,
-  error: Problem,
-): Promise<void> {
+async function recordFailure(store: Store, model: string, name: string, error: Problem): Promise<void> {
   const keys = outputKeys(model, name);
   await store.delete([keys.result]);
   await store.put(keys.error, `${JSON.stringify({ format: 1, error }, null, 2)}\n`);
@@ -66,7 +70,7 @@ async function scoreContent(
   store: Store,
   model: string,
   input: ObjectInfo & { name: string },
-  signal: AbortSignal | undefined,
+  signal: AbortSignal,
 ): Promise<ScoreResult | undefined> {
   const { name: file } = input;
   const keys = outputKeys(model, file);
@@ -87,7 +91,7 @@ async function scoreContent(
     if (thrown instanceof PreconditionFailed) return undefined;
     const tooSlow =
       "this file cannot be scored in the time that one invocation has. Split it into several files.";
-    const error = signal?.aborted ? new BayesError("limit_exceeded", tooSlow, { file }) : thrown;
+    const error = signal.aborted ? new BayesError("limit_exceeded", tooSlow, { file }) : thrown;
     if (!(error instanceof BayesError)) throw error;
     await recordFailure(store, model, file, error.toJSON());
     return { model, file, error };
@@ -110,9 +114,9 @@ function loadLive(store: Store, model: string) {
 }
 
 /** Parquet and xlsx are fetched first and scored afterwards, so the reading alone cannot watch the time. */
-async function* until(signal: AbortSignal | undefined, chunks: AsyncIterable<Uint8Array>) {
+async function* until(signal: AbortSignal, chunks: AsyncIterable<Uint8Array>) {
   for await (const chunk of chunks) {
-    signal?.throwIfAborted();
+    signal.throwIfAborted();
     yield chunk;
   }
 }

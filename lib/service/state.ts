@@ -27,6 +27,20 @@ export interface Build {
   error?: Problem;
 }
 
+export interface Lease {
+  run: string;
+  /** Of the listing that the run builds. */
+  fingerprint: string;
+  /** 0 once it is released. */
+  until: number;
+  /** The runs in a row, before this one, that got nowhere. */
+  setbacks: number;
+  /** Since when the workflow has had the run. */
+  handedOver?: number;
+  /** Why the run was given up. */
+  error?: Problem;
+}
+
 /** All that changes about a model, in one object that is only ever written conditionally. */
 export interface ModelState {
   format: 1;
@@ -47,12 +61,7 @@ export interface ModelState {
   /** The plan behind `latest`: the next run's first guess. */
   plan?: Plan;
   /** Only a finished build removes it, so an expired lease means that a run left work undone. */
-  lease?: {
-    run: string;
-    until: number;
-    /** The runs in a row, before this one, that got nowhere. */
-    setbacks: number;
-  };
+  lease?: Lease;
 }
 
 const UNWRITTEN: ModelState = { format: 1, sequence: 0, writer: "", versions: [] };

@@ -2,6 +2,7 @@ import pMap from "p-map";
 import { BayesError, quote } from "../errors.ts";
 import type { Store } from "../store/store.ts";
 import { listFolder } from "./folder.ts";
+import { interruptionOf } from "./interruption.ts";
 import { DATASETS, MODEL_NAME, MODELS } from "./keys.ts";
 import { leaseRemaining } from "./lease.ts";
 import { findVersion, type ModelState, readState } from "./state.ts";
@@ -33,7 +34,8 @@ export async function listModels(store: Store) {
     );
     if (!state) return [{ model, state: "failed" as const, version: null }];
     if (state.sequence === 0 && (await listFolder(store, model)).files.length === 0) return [];
-    return [{ model, state: stateName(state, leaseRemaining(state) === 0), version: state.live ?? null }];
+    const name = interruptionOf(state) ? "failed" : stateName(state, leaseRemaining(state) === 0);
+    return [{ model, state: name, version: state.live ?? null }];
   };
   return (await pMap(await modelNames(store), describe, { concurrency: CONCURRENT_READS })).flat();
 }
@@ -60,19 +62,20 @@ export function readStatus(store: Store, model: string) {
     ]);
     if (state.sequence === 0 && folder.files.length === 0) throw noSuchModel(model);
     // A run under way may be building a content that the folder has already left.
-    const upToDate = state.built?.fingerprint === folder.fingerprint && leaseRemaining(state) === 0;
-    const name = stateName(state, upToDate);
+    const built = state.built?.fingerprint === folder.fingerprint && leaseRemaining(state) === 0;
+    const interrupted = state.lease?.fingerprint === folder.fingerprint ? interruptionOf(state) : undefined;
+    const name = interrupted ? "failed" : stateName(state, built);
     return {
       model,
       state: name,
-      upToDate,
+      upToDate: name !== "training",
       version: live?.version ?? null,
       rows: live?.rows ?? null,
       label: live?.label ?? null,
       trainedAt: live?.trainedAt ?? null,
       latest: state.latest ?? null,
       pinned: state.pinned !== undefined,
-      error: name === "failed" ? state.built?.error : undefined,
+      error: name === "failed" ? (interrupted ?? state.built?.error) : undefined,
       held: name === "held" ? state.hold : undefined,
       report: report ?? null,
     };

@@ -1,5 +1,5 @@
 import type { BayesError } from "../errors.ts";
-import type { RunResult } from "./reconcile.ts";
+import type { RunResult } from "./services.ts";
 
 export interface ScoreResult {
   model: string;

@@ -1,21 +1,43 @@
-import { execFile } from "node:child_process";
+import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { promisify } from "node:util";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+import { SFNClient } from "@aws-sdk/client-sfn";
+import pMap from "p-map";
 import { afterAll, expect, it } from "vitest";
+import { StepFunctionsWorkflow } from "../../lib/store/step-functions.ts";
 import { packageStack } from "../../scripts/packaged.ts";
+import { createRig } from "../service/rig.ts";
+import { fruitCsv } from "../service/rows.ts";
+import { definitionOf, execute, packagedFunction } from "../stack/local-aws.ts";
 import { startFauxqs } from "../support/fauxqs.ts";
 
 const WEATHER = await readFile(
   new URL("../../examples/datasets/weather/weather.csv", import.meta.url),
   "utf8",
 );
-const RUNTIME = `
-  const [file, name] = process.argv[1].split(".");
-  const context = { awsRequestId: "request", getRemainingTimeInMillis: () => 900_000 };
-  require("./" + file)[name](JSON.parse(process.argv[2]), context).then((result) => console.log(JSON.stringify(result ?? null)));`;
 
-const [stack, aws] = await Promise.all([packageStack(), startFauxqs()]);
-afterAll(() => Promise.all([stack.remove(), aws.stop()]));
+const STATE_MACHINE = "arn:aws:states:us-east-1:123456789012:stateMachine:Workflow";
+
+/** Step Functions' API, which only keeps the executions that are started. */
+async function startStepFunctions() {
+  const executions = new Map();
+  const server = createServer(async (request, reply) => {
+    const { stateMachineArn, name, input, executionArn } = await json(request);
+    if (stateMachineArn === STATE_MACHINE) {
+      const arn = `arn:aws:states:us-east-1:123456789012:execution:Workflow:${name}`;
+      executions.set(arn, { status: "RUNNING", input });
+      return reply.end("{}");
+    }
+    reply.statusCode = executions.has(executionArn) ? 200 : 400;
+    reply.end(JSON.stringify(executions.get(executionArn) ?? { __type: "ExecutionDoesNotExist" }));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { executions, endpoint: `http://127.0.0.1:${server.address().port}`, stop: () => server.close() };
+}
+
+const [stack, aws, stepFunctions] = await Promise.all([packageStack(), startFauxqs(), startStepFunctions()]);
+afterAll(() => Promise.all([stack.remove(), aws.stop(), stepFunctions.stop()]));
 const { Resources } = stack.template;
 
 /** The packaged zips, wired to a new bucket and queues. Each call is a cold start in a process of its own. */
@@ -23,30 +45,19 @@ async function deploy() {
   const { bucket, store } = await aws.createStore();
   const queues = { train: await aws.createQueue(), score: await aws.createQueue() };
   await aws.notify(bucket, { "datasets/": queues.train.arn, "inbox/": queues.score.arn });
-  const references = { Bucket: bucket, TrainQueue: queues.train.url, "AWS::StackName": "the-stack" };
+  const references = {
+    ...{ Bucket: bucket, TrainQueue: queues.train.url, "AWS::StackName": "the-stack" },
+    Workflow: STATE_MACHINE,
+  };
+  const env = { ...aws.env, AWS_ENDPOINT_URL_SFN: stepFunctions.endpoint };
+  const functions = {};
   const logs = [];
 
   async function invoke(name: string, event: object) {
-    const { Handler, Environment } =
-      Resources[`${name[0].toUpperCase()}${name.slice(1)}LambdaFunction`].Properties;
-    const variables = Object.entries(Environment.Variables).map(([key, value]) => [
-      key,
-      references[value.Ref] ?? value,
-    ]);
-    const { stdout } = await promisify(execFile)(
-      process.execPath,
-      ["-e", RUNTIME, Handler, JSON.stringify(event)],
-      {
-        cwd: await stack.unzip(name),
-        env: { ...aws.env, ...Object.fromEntries(variables) },
-      },
-    );
-    const lines = stdout
-      .trim()
-      .split("\n")
-      .map((line) => JSON.parse(line));
-    logs.push(...lines.slice(0, -1));
-    return lines.at(-1);
+    functions[name] ??= packagedFunction(stack, name, references, env);
+    const invocation = await (await functions[name])(event);
+    logs.push(...invocation.logs);
+    return invocation.result;
   }
 
   async function request(name: string, routeKey: string, body?: object) {
@@ -132,4 +143,32 @@ it.each(["the schedule", "a request"])("repairs a lost event on %s", async (trig
     await deliver("train");
   }
   expect(await predict()).toMatchObject({ status: 200, predictions: [{ label: "Evet" }] });
+});
+
+it("hands a folder of more than 2,000 files to the state machine, whose workers build the same version", async () => {
+  const { store, logs, invoke, request } = await deploy();
+  const files = Array.from({ length: 2_001 }, (_, seed) => [`${seed}.csv`, fruitCsv(2, seed)]);
+  files.push(["settings.json", '{"variant": "gaussian"}']);
+  await pMap(files, ([name, text]) => store.put(`datasets/weather/${name}`, text), { concurrency: 16 });
+  await invoke("train", { source: "aws.events" });
+  expect(logs).toMatchObject([{ outcome: "handed-over" }]);
+  expect((await request("api", "GET /models/{model}")).state).toBe("training");
+
+  const [{ input }] = stepFunctions.executions.values();
+  await execute(definitionOf(stack.template), JSON.parse(input), (event) => invoke("shard", event));
+  const { version } = await createRig().upload(Object.fromEntries(files));
+  expect(await request("api", "GET /models/{model}")).toMatchObject({ state: "ready", rows: 4_002, version });
+  expect(logs.filter((line) => line.PublishedRuns > 0)).toHaveLength(1);
+});
+
+it("tells a running execution from one that ended or never began", async () => {
+  const workflow = new StepFunctionsWorkflow(
+    STATE_MACHINE,
+    new SFNClient({ endpoint: stepFunctions.endpoint }),
+  );
+  expect(await workflow.isRunning("one")).toBe(false);
+  await workflow.start("one", {});
+  expect(await workflow.isRunning("one")).toBe(true);
+  [...stepFunctions.executions.values()].at(-1).status = "ABORTED";
+  expect(await workflow.isRunning("one")).toBe(false);
 });

@@ -104,6 +104,31 @@ test("a passing fault is retried, and shown if it comes again", async () => {
   expect([await score("a.csv", undefined, 3), outputs()]).toEqual([[], ["a.csv"]]);
 });
 
+test("a file that keeps killing the function gets an error all the same", async () => {
+  const { rig, score, read, outputs } = await scorer();
+  const killed = Promise.withResolvers();
+  intercept(rig.store, "stream", () => new Promise(killed.resolve));
+  score("a.csv", toCsv(rows), 3);
+  await killed.promise;
+  expect(outputs()).toEqual(["a.csv.error.json"]);
+  expect(read("a.csv.error.json")).toContain("interrupted");
+});
+
+test("all rows come from one version, though another goes live meanwhile", async () => {
+  const { rig, score, read } = await scorer();
+  await score("before.csv", toCsv(rows));
+  const undo = intercept(rig.store, "stream", async () => {
+    undo();
+    await rig.upload({ "b.csv": fruitCsv(200, 2) });
+  });
+  await score("during.csv", toCsv(rows));
+  await score("after.csv", toCsv(rows));
+  expect([read("during.csv"), read("after.csv")].map((text) => text === read("before.csv"))).toEqual([
+    true,
+    false,
+  ]);
+});
+
 test.each(["stream", "put"])(
   "a file replaced before a %s ends with the new content's result",
   async (method) => {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import * as fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { reconcile } from "../../lib/service/reconcile.ts";
 import { versionOf } from "../../lib/service/version.ts";
 import { createRig, intercept, notification, sqsEvent, trainAfresh } from "./rig.ts";
@@ -46,6 +46,18 @@ describe("the model mirrors its folder", () => {
     await rig.change({ "new.csv": fruitCsv(2, -5) });
     rig.store.requests = [];
     await rig.drain();
+    // docs/operations.md quotes these.
+    const byMethod = Object.groupBy(rig.store.requests, ({ method }) => method);
+    expect(
+      Object.entries(byMethod).map(([method, { length }]) => `${length} ${method}`),
+    ).toMatchInlineSnapshot(`
+      [
+        "48 get",
+        "35 list",
+        "11 put",
+        "1 delete",
+      ]
+    `);
     expect(rig.store.requests.length).toBeLessThan(300);
     expect(await rig.status()).toMatchObject({ state: "ready", rows: 20_002 });
   });
@@ -228,12 +240,46 @@ describe("trouble", () => {
     expect((await rig.upload({})).state).toBe("ready");
   });
 
-  test("our own retries come to an end", async () => {
+  test("our own retries come to an end, and the model shows as failed until a run is asked for", async () => {
     const rig = createRig();
+    const { version } = await rig.upload({ "a.csv": fruitCsv(50, 1) });
     let attempts = 0;
-    intercept(rig.store, "stream", () => Promise.reject(new Error(`503, attempt ${++attempts}`)));
-    await rig.upload({ "a.csv": fruitCsv(50, 1) });
+    const mend = intercept(rig.store, "stream", () =>
+      Promise.reject(Object.assign(new Error(`attempt ${++attempts}`), { name: "SlowDown" })),
+    );
+    expect(await rig.upload({ "b.csv": fruitCsv(50, 2) })).toMatchObject({
+      state: "failed",
+      upToDate: true,
+      version,
+      error: { code: "unavailable", message: expect.stringMatching(/4 runs in a row.*SlowDown/) },
+    });
     expect(attempts).toBe(4);
+    expect((await rig.call("GET /models")).models).toMatchObject([{ state: "failed" }]);
+    mend();
+    await rig.call("POST /models/{model}/train");
+    expect(await rig.upload({})).toMatchObject({ state: "ready", rows: 100 });
+  });
+
+  test("runs that are killed show as failed from the third on, until the folder changes", async () => {
+    vi.useFakeTimers({ toFake: ["Date", "setInterval"] });
+    onTestFinished(() => vi.useRealTimers());
+    const rig = createRig();
+    await rig.change({ "a.csv": fruitCsv(50, 1) });
+    const states = [];
+    for (let run = 0; run < 3; run++) {
+      const killed = Promise.withResolvers();
+      const undo = intercept(rig.store, "stream", () => new Promise(killed.resolve));
+      reconcile(rig, "fruit");
+      await killed.promise;
+      undo();
+      vi.setSystemTime(Date.now() + 31_000);
+      states.push((await rig.status()).state);
+    }
+    expect(states).toEqual(["training", "training", "failed"]);
+    expect((await rig.status()).error.message).toMatch(/killed.*memory/);
+    await rig.change({ "b.csv": fruitCsv(50, 2) });
+    expect((await rig.status()).state).toBe("training");
+    expect(await rig.upload({})).toMatchObject({ state: "ready", rows: 100 });
   });
 
   test.each([

@@ -22,11 +22,12 @@ export function createRig({
   store = new MemoryStore(),
   telemetry = undefined,
   warm = { recheckMs: 0 },
+  ...fanOut
 } = {}) {
   const messages: string[] = [];
   const queue = { send: async (body: string) => void messages.push(body) };
   const signUpload = async (key: string) => ({ url: "http://127.0.0.1/upload", fields: { key } });
-  const train = createTrainHandler({ store, queue, telemetry });
+  const train = createTrainHandler({ store, queue, telemetry, ...fanOut });
   const handlers = {
     api: createApiHandler({ store, queue, signUpload, telemetry }),
     predict: createPredictHandler({ store, telemetry, ...warm }),

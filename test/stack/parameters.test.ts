@@ -6,6 +6,7 @@ const VALID = {
   schedule: "rate(1 day)",
   alarmEmail: "",
   logRetentionDays: 30,
+  maxWorkers: 100,
   rateLimit: "200",
   burstLimit: 400,
   corsOrigins: "",
@@ -18,6 +19,7 @@ const JWT = { jwtIssuer: "https://login.example.com", jwtAudience: "bayes" };
 it.each([
   [{ schedule: "daily" }, "schedule must be like rate("],
   [{ alarmEmail: "ops" }, "alarmEmail must be an email address"],
+  [{ maxWorkers: "0" }, "maxWorkers must be a whole number above 0"],
   [{ rateLimit: "0" }, "rateLimit must be a whole number above 0"],
   [{ corsOrigins: "https://app.example.com/" }, "corsOrigins must be origins"],
   [{ jwtIssuer: JWT.jwtIssuer }, "jwtAudience and jwtIssuer must be given together"],

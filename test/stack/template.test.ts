@@ -1,6 +1,8 @@
+import validateDefinition from "asl-validator";
 import { afterAll, describe, expect, it } from "vitest";
 import { ROUTES } from "../../functions/routes.ts";
 import { packageStack } from "../../scripts/packaged.ts";
+import { definitionOf } from "./local-aws.ts";
 
 const ORIGINS = ["https://app.example.com", "http://localhost:5173"];
 const [plain, configured] = await Promise.all([
@@ -9,6 +11,7 @@ const [plain, configured] = await Promise.all([
     schedule: "rate(6 hours)",
     alarmEmail: "ops@example.com",
     logRetentionDays: "7",
+    maxWorkers: "8",
     rateLimit: "50",
     corsOrigins: ORIGINS.join(),
     jwtIssuer: "https://login.example.com",
@@ -27,6 +30,11 @@ const target = (reference) => Resources[idOf(reference)].Properties;
 const lambda = (name: string) =>
   all("Lambda::Function").find(({ FunctionName }) => FunctionName.endsWith(`-${name}`));
 
+const nameOf = (resource) =>
+  resource["Fn::Sub"]
+    ?.replace(/^\$\{Bucket.Arn\}\//, "")
+    .replace(/^arn:.*:states:.*:execution:\$\{Workflow.Name\}/, "executions") ?? idOf(resource);
+
 /** A role's rights, as the actions allowed on each resource. */
 function rightsOf({ Policies, ManagedPolicyArns }) {
   expect(ManagedPolicyArns).toBeUndefined();
@@ -34,9 +42,7 @@ function rightsOf({ Policies, ManagedPolicyArns }) {
   for (const { Action, Resource, Condition } of Policies.flatMap(
     (policy) => policy.PolicyDocument.Statement,
   )) {
-    const names =
-      Condition?.StringLike["s3:prefix"] ??
-      [Resource].flat().map((r) => r["Fn::Sub"]?.replace(/^\$\{Bucket.Arn\}\//, "") ?? idOf(r));
+    const names = Condition?.StringLike["s3:prefix"] ?? [Resource].flat().map(nameOf);
     for (const name of names) rights[name] = [rights[name] ?? [], Action].flat().sort();
   }
   return rights;
@@ -57,6 +63,15 @@ describe("rights", () => {
         "cache/*": CHANGE,
         TrainQueue: [...CONSUME, "sqs:SendMessage"],
         TrainLogGroup: LOG,
+        Workflow: ["states:StartExecution"],
+        "executions:*": ["states:DescribeExecution"],
+      },
+      shard: {
+        "datasets/*": READ,
+        "models/*": CHANGE,
+        "cache/*": CHANGE,
+        TrainQueue: ["sqs:SendMessage"],
+        ShardLogGroup: LOG,
       },
       api: { "datasets/*": CHANGE, "models/*": CHANGE, TrainQueue: ["sqs:SendMessage"], ApiLogGroup: LOG },
       score: {
@@ -69,6 +84,19 @@ describe("rights", () => {
     }),
   )("of %s are these and no more", (name, rights) => {
     expect(rightsOf(target(lambda(name).Role))).toEqual(rights);
+  });
+
+  it("of the state machine are to call shard and to run its own children", () => {
+    const { RoleArn } = Resources.Workflow.Properties;
+    const { Policies, ...role } = target(RoleArn);
+    const attached = all("IAM::RolePolicy").filter(({ RoleName }) => idOf(RoleName) === idOf(RoleArn));
+    const MANAGE = ["states:DescribeExecution", "states:StopExecution"];
+    expect(rightsOf({ ...role, Policies: [...Policies, ...attached] })).toEqual({
+      ShardLambdaFunction: ["lambda:InvokeFunction"],
+      Workflow: ["states:StartExecution"],
+      "executions:*": MANAGE,
+      "executions/*": MANAGE,
+    });
   });
 
   it("come from one role a function", () => {
@@ -168,6 +196,37 @@ it.each(["train", "score"])("feeds %s from a queue that outwaits it and keeps wh
     lambda(name).Timeout + (mapping.MaximumBatchingWindowInSeconds ?? 0),
   );
   expect(idOf(queue.RedrivePolicy.deadLetterTargetArn)).toBe(idOf(Outputs.DeadLetterQueueUrl.Value));
+});
+
+describe("the state machine", () => {
+  const { States } = definitionOf(plain.template);
+
+  it("passes asl-validator", () => {
+    const { isValid, errorsText } = validateDefinition(definitionOf(plain.template), {
+      checkArn: true,
+      checkPaths: true,
+    });
+    expect(isValid, errorsText()).toBe(true);
+  });
+
+  it("runs a bounded Distributed Map", () => {
+    expect(States.Wave).toMatchObject({
+      MaxConcurrency: 100,
+      ItemProcessor: { ProcessorConfig: { Mode: "DISTRIBUTED", ExecutionType: "STANDARD" } },
+    });
+    expect(definitionOf(configured.template).States.Wave.MaxConcurrency).toBe(8);
+  });
+
+  it("outwaits and retries every task", () => {
+    const tasks = Object.values({ ...States, ...States.Wave.ItemProcessor.States }).filter(
+      ({ Type }) => Type === "Task",
+    );
+    expect(tasks).toHaveLength(5);
+    for (const { TimeoutSeconds, Retry } of tasks) {
+      expect(TimeoutSeconds).toBeGreaterThan(lambda("shard").Timeout);
+      expect(Retry.at(-1)).toMatchObject({ ErrorEquals: ["States.ALL"], MaxAttempts: 4 });
+    }
+  });
 });
 
 it("trains daily, and keeps every function's log for 30 days", () => {
