@@ -4,7 +4,7 @@ import { LIMITS } from "../lib/limits.ts";
 import { checkModelName } from "../lib/service/keys.ts";
 import type { Telemetry } from "../lib/service/telemetry.ts";
 import { WarmModels, type WarmOptions } from "../lib/service/warm-models.ts";
-import type { Store } from "../lib/store/store.ts";
+import type { StoreReader } from "../lib/store/store.ts";
 import {
   errorReply,
   type HttpReply,
@@ -29,7 +29,7 @@ const EXAMPLE = '{"instances": [{"column": "value"}]}';
 const CURE = 'Send fewer instances or leave out "explain", or put a file in inbox/ for batch scoring.';
 
 export interface PredictOptions extends Omit<WarmOptions, "onFault"> {
-  store: Store;
+  store: StoreReader;
   telemetry?: Telemetry;
 }
 

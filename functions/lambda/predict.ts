@@ -1,6 +1,5 @@
 import type { Telemetry } from "../../lib/service/telemetry.ts";
 import { QuickS3Reader } from "../../lib/store/quick-s3-reader.ts";
-import type { Store, StoreReader } from "../../lib/store/store.ts";
 import { createPredictHandler } from "../predict.ts";
 import { requireVariable } from "./environment.ts";
 
@@ -11,8 +10,7 @@ const memoryBytes = Number(process.env.AWS_LAMBDA_FUNCTION_MEMORY_SIZE ?? 1024) 
 let loaded: Required<Telemetry> | undefined;
 
 export const handler = createPredictHandler({
-  // Predicting only ever gets.
-  store: new QuickS3Reader(requireVariable("BUCKET")) as StoreReader as Store,
+  store: new QuickS3Reader(requireVariable("BUCKET")),
   maxBytes: Math.floor(MODELS_SHARE * memoryBytes),
   telemetry: {
     // Only a fault is logged, so no cold start pays for the logger.

@@ -1,5 +1,5 @@
 import { BayesError, type Problem, quote } from "../errors.ts";
-import { PreconditionFailed, type Store } from "../store/store.ts";
+import { PreconditionFailed, type Store, type StoreReader } from "../store/store.ts";
 import type { Plan } from "../train/plan.ts";
 import type { Hold } from "./gate.ts";
 import { stateKey } from "./keys.ts";
@@ -68,7 +68,7 @@ const UNWRITTEN: ModelState = { format: 1, sequence: 0, writer: "", versions: []
 const WRITE_ATTEMPTS = 8;
 const decoder = new TextDecoder();
 
-async function fetchState(store: Store, model: string, signal?: AbortSignal) {
+async function fetchState(store: StoreReader, model: string, signal?: AbortSignal) {
   const stored = await store.get(stateKey(model), { signal });
   return { state: stored ? parseState(model, stored.bytes) : UNWRITTEN, etag: stored?.etag };
 }
@@ -86,7 +86,11 @@ function parseState(model: string, bytes: Uint8Array): ModelState {
 }
 
 /** A model that was never trained has a state too, with sequence 0. */
-export async function readState(store: Store, model: string, signal?: AbortSignal): Promise<ModelState> {
+export async function readState(
+  store: StoreReader,
+  model: string,
+  signal?: AbortSignal,
+): Promise<ModelState> {
   return (await fetchState(store, model, signal)).state;
 }
 

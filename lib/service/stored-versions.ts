@@ -1,4 +1,4 @@
-import type { Store } from "../store/store.ts";
+import type { StoreReader } from "../store/store.ts";
 import { type VersionPart, versionKey } from "./keys.ts";
 import { type ModelState, readState, type StoredVersion } from "./state.ts";
 
@@ -11,7 +11,7 @@ const READ_ATTEMPTS = 3;
 const decoder = new TextDecoder();
 
 export async function readPart(
-  store: Store,
+  store: StoreReader,
   model: string,
   stored: StoredVersion,
   part: VersionPart,
@@ -24,7 +24,7 @@ export async function readPart(
 
 /** Runs `read` on the current state, and again on a newer one if a version is evicted under it. */
 export async function withState<Result>(
-  store: Store,
+  store: StoreReader,
   model: string,
   read: (state: ModelState) => Promise<Result>,
   signal?: AbortSignal,

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { type Classifier, loadClassifier } from "../classify/classifier.ts";
 import { BayesError, quote } from "../errors.ts";
-import type { Store } from "../store/store.ts";
+import type { StoreReader } from "../store/store.ts";
 import { type ModelState, requireVersion, type StoredVersion } from "./state.ts";
 import { readPart, withState } from "./stored-versions.ts";
 
@@ -42,7 +42,7 @@ export function chooseVersion(state: ModelState, model: string, version?: string
 
 /** The classifiers that a warm function holds. Lambda runs nothing between requests, so requests do the checking. */
 export class WarmModels {
-  readonly #store: Store;
+  readonly #store: StoreReader;
   readonly #options: Required<WarmOptions>;
   /** Which version answers for a model, or for a model and a named version, and when to ask again. */
   readonly #choices = new LRUCache<string, Choice>({ max: REMEMBERED_CHOICES });
@@ -50,7 +50,7 @@ export class WarmModels {
   readonly #classifiers: LRUCache<string, Served>;
   readonly #loading = new Map<string, Promise<Served>>();
 
-  constructor(store: Store, options: WarmOptions = {}) {
+  constructor(store: StoreReader, options: WarmOptions = {}) {
     const { recheckMs = 2_000, patienceMs = 1_000, maxBytes = 512 * 2 ** 20, onFault = () => {} } = options;
     this.#store = store;
     this.#options = { recheckMs, patienceMs, maxBytes, onFault };

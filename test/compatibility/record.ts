@@ -1,0 +1,72 @@
+// Records what users store, for a format that has no samples yet: node test/compatibility/record.ts
+// Samples that exist are never recorded again, since they stand for what is in users' buckets.
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { FORMAT } from "../../lib/classify/artifact.ts";
+import { VARIANTS } from "../../lib/settings.ts";
+import { createRig } from "../service/rig.ts";
+import { csv, randomSource, times } from "../train/training.ts";
+
+const folder = `${import.meta.dirname}/../stored/${FORMAT}`;
+if (existsSync(folder)) throw new Error(`Format ${FORMAT} has its samples.`);
+
+const random = randomSource(1);
+const WORDS =
+  "İade ödeme Straße счёт 发票付款 カード हिन्दी فاتورة refund charged twice parcel late ! ? 🙂 A1".split(" ");
+const HEADER = ["width", "height", "count", "colour", "note", "label"];
+
+function row(words) {
+  const label = random.below(3);
+  const width = random.normal();
+  const height = (label - 1) * width + 0.4 * random.normal();
+  const note = times(
+    words,
+    () => WORDS[(random.below(3) ? random.below(17) : 5 * label + random.below(5)) % 17],
+  );
+  const colour = ["Red", "yeşil", "blue", "1.0"][(label + random.below(2)) % 4];
+  return [
+    (width + 9).toFixed(2),
+    (height + 9).toFixed(2),
+    random.below(3 + label),
+    colour,
+    note.join(" "),
+    ["A", "Hayır", "__proto__"][label],
+  ];
+}
+const instanceOf = (cells) => Object.fromEntries(cells.map((cell, at) => [HEADER[at], cell]));
+
+const rig = createRig();
+const expected = {};
+const models = [...VARIANTS.map((variant) => [variant, variant, 3]), ["long-texts", "auto", 70]];
+for (const [model, variant, words] of models) {
+  const isMain = model === "auto";
+  const decisions = isMain ? { priors: { A: 0.2 }, thresholds: { A: 0.3 }, minPrecision: 0.8 } : {};
+  const settings = JSON.stringify({ variant, columns: { note: "text" }, ...decisions });
+  await rig.upload(
+    {
+      "settings.json": settings,
+      "rows.csv": csv(
+        HEADER,
+        times(isMain ? 150 : 20, () => row(words)),
+      ),
+    },
+    model,
+  );
+  if (isMain) {
+    const { version } = await rig.status(model);
+    const examples = [{ id: "ticket-1", row: instanceOf(row(words)) }];
+    await rig.call("POST /models/{model}/examples", { model, body: { examples } });
+    await rig.drain();
+    await rig.call("PUT /models/{model}/live", { model, body: { version } });
+  }
+  const instances = [...times(5, () => instanceOf(row(words).slice(0, -1))), { colour: "mauve" }];
+  const { version, predictions } = await rig.predict({ instances }, model);
+  const { latest, pinned, rows } = await rig.status(model);
+  expected[model] = { version, latest, pinned, rows, instances, predictions };
+}
+
+for (const { key } of [...(await rig.store.list("datasets/")), ...(await rig.store.list("models/"))]) {
+  mkdirSync(dirname(`${folder}/bucket/${key}`), { recursive: true });
+  writeFileSync(`${folder}/bucket/${key}`, (await rig.store.get(key)).bytes);
+}
+writeFileSync(`${folder}/expected.json`, `${JSON.stringify(expected)}\n`);

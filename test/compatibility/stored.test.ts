@@ -1,0 +1,71 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { describe, expect, test } from "vitest";
+import { FORMAT } from "../../lib/classify/artifact.ts";
+import { FAMILIES } from "../../lib/values/text-features.ts";
+import { createRig } from "../service/rig.ts";
+import { largestGap } from "../train/training.ts";
+
+const STORED = join(import.meta.dirname, "../stored");
+
+test("the present format has samples", () => expect(readdirSync(STORED)).toContain(String(FORMAT)));
+
+describe.each(readdirSync(STORED))("a bucket of format %s", (format) => {
+  const bucket = join(STORED, format, "bucket");
+  const expected = JSON.parse(readFileSync(join(STORED, format, "expected.json"), "utf8"));
+  const paths = readdirSync(bucket, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name));
+
+  async function open() {
+    const rig = createRig();
+    for (const path of paths) await rig.store.put(relative(bucket, path), readFileSync(path));
+    return rig;
+  }
+
+  test.each(Object.entries(expected))(
+    "%s predicts the same",
+    async (model, { instances, predictions, ...status }) => {
+      const rig = await open();
+      const reply = await rig.predict({ instances }, model);
+      expect(reply.version).toBe(status.version);
+      expect(largestGap(predictions, reply.predictions)).toBeLessThan(1e-12);
+      const decisions = ({ label, abstain, ignored }) => ({ label, abstain, ignored });
+      expect(reply.predictions.map(decisions)).toEqual(predictions.map(decisions));
+      expect(await rig.status(model)).toMatchObject({ ...status, report: { rows: status.rows } });
+    },
+  );
+
+  test("its settings, examples, versions and pin outlast more training", async () => {
+    const rig = await open();
+    const call = (route, more = {}) => rig.call(route, { model: "auto", ...more });
+    const latestRows = async () => (await call("GET /models/{model}/versions")).versions[0].rows;
+    const rows = readFileSync(join(bucket, "datasets/auto/rows.csv"), "utf8").split("\n");
+    const status = await rig.upload({ "more.csv": rows.slice(0, 3).join("\n") }, "auto");
+    expect(status).toMatchObject({ state: "ready", version: expected.auto.version, pinned: true });
+    expect(await latestRows()).toBe(expected.auto.rows + 1 + 2);
+    expect(JSON.stringify(await call("GET /models/{model}/settings"))).toContain('"minPrecision":0.8');
+    expect(
+      (await rig.predict({ instances: [{ width: 9 }], version: expected.auto.latest }, "auto")).status,
+    ).toBe(200);
+
+    await call("DELETE /models/{model}/examples/{id}", { id: "ticket-1" });
+    await rig.drain();
+    expect(await latestRows()).toBe(expected.auto.rows + 2);
+  });
+
+  test("the samples hold every kind of term and of text feature", () => {
+    const artifacts = paths
+      .filter((path) => path.endsWith(".json"))
+      .map((path) => JSON.parse(readFileSync(path, "utf8")))
+      .filter(({ terms }) => terms);
+    const types = new Set(artifacts.flatMap(({ terms }) => terms.map(({ type }) => type)));
+    const families = new Set(
+      artifacts.flatMap(({ columns }) =>
+        columns.flatMap(({ families = [] }) => families.map(({ name }) => name)),
+      ),
+    );
+    expect(types.size).toBe(11);
+    expect([...families].sort()).toEqual([...FAMILIES].sort());
+  });
+});
