@@ -77,19 +77,31 @@ export function tune(observations: Observations, { tables, textsOf, wide, tokens
   const { weights, probabilities } = fitted.loss;
   const views = matrix.views.map(({ view, slot }) => ({
     view,
+    slot,
     weights: Float64Array.from(
       { length: classCount * view.width },
       (_, at) => weights[Math.floor(at / view.width) * matrix.width + slot + (at % view.width)],
     ),
   }));
   return {
-    views: views.filter(({ weights }) => weights.some((weight) => weight !== 0)),
+    views: views.filter(({ view, slot, weights }) =>
+      matters(view, weights, () => matrix.spreads(slot, 1)[0]),
+    ),
     bias: fitted.point.slice(0, classCount),
     rows,
     scores: probabilities.map((probability) => Math.log(probability + 1e-300)),
     support: supportOf(matrix, rows, fitted.loss),
     work: matrix.values.length,
   };
+}
+
+/** A group of columns that moves scores by less than this, as a root mean square, only costs time. */
+const FAINTEST_GROUP = 0.02;
+
+function matters({ columns, prepare }: View, weights: Float64Array, spread: () => number): boolean {
+  const largest = weights.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0);
+  const isGroup = columns.length > 1 && !prepare;
+  return largest > 0 && (!isGroup || largest * Math.sqrt(spread()) >= FAINTEST_GROUP);
 }
 
 /** About `most` observations; small classes get more than their share and are weighted back. */
