@@ -44,7 +44,7 @@ export function openTable(
       const reading = { file: source.name, settings, listener, expected: options.expected };
       let empty = true;
       for await (const batch of readBytes(source.open(), source, reading)) {
-        empty = false;
+        empty &&= batch.rows === 0;
         yield batch;
       }
       if (empty) listener.notice("the file holds no rows.");

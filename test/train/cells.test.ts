@@ -225,7 +225,7 @@ describe("bad input names its place and its cure", () => {
     ],
     [["x,label\n1,A\n2\n", "x,label\n3,B\n4\n"], { maxBadRows: 1 }, /line 3.*"maxBadRows"/],
     ["x,label\n1,A\n1,B\n", {}, /no column is left.*"x": it never varies/],
-    ["x,label\n", {}, /no rows/],
+    ["x,label\n", {}, /^part-0.csv: there are no rows/],
   ])("%#", (files, settings, message) => expect(train(files, settings)).rejects.toThrow(message));
 
   test("in settings", () => {

@@ -29,6 +29,7 @@ export function checkTrainable(statistics: Statistics, settings: Settings): void
     throw new BayesError(
       "no_data",
       `there are no rows to learn from. Add a file with a header and labelled rows.${cause}`,
+      { file: notes.notices[0]?.file },
     );
   }
   if (names.length === 1) {
