@@ -17,7 +17,7 @@ export interface Likelihood {
 export interface FeatureWeights {
   offsets: Int32Array;
   classes: Uint16Array;
-  gains: Float64Array;
+  gains: Float64Array | Int32Array;
   unseen: Float64Array;
   shared?: Float64Array;
   constant?: Float64Array;

@@ -77,7 +77,7 @@ const TermSchema = v.variant("type", [
     family: index,
     offsets: integers,
     classes: classIndexes,
-    gains: floats,
+    gains: integers,
     unseen: floats,
   }),
 ]);

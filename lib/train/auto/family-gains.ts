@@ -96,9 +96,9 @@ export class FamilyGains {
    * All its scores under these weights, as one gain for each entry and one number for each class. Tuning cannot
    * tell what a class's only example is worth, so the features that it alone has give it at least `lift` in all.
    */
-  collapse(weights: Float64Array, lift: number): { gains: Float64Array; unseen: Float64Array } {
+  collapse(weights: Float64Array, lift: number): { gains: Int32Array; unseen: Float64Array } {
     const { offsets, classes } = this.counts.table;
-    const gains = new Float64Array(classes.length);
+    const gains = new Int32Array(classes.length);
     const parts = new Float64Array(GAINS * this.#logSizes.length);
     for (let feature = 0; feature < offsets.length - 1; feature++) {
       this.#addGains(feature, 1, this.#totals[2 * feature], this.#totals[2 * feature + 1], parts, 0, GAINS);
@@ -151,7 +151,7 @@ export class FamilyGains {
     }
   }
 
-  #liftLoneExamples(gains: Float64Array, lift: number): void {
+  #liftLoneExamples(gains: Int32Array, lift: number): void {
     if (this.#tunable.every(Boolean)) return;
     const { offsets, classes } = this.counts.table;
     const lone = offsets.filter(
