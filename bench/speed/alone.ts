@@ -3,7 +3,7 @@ import { count, duration, figure, megabytes } from "./markdown.ts";
 import { type Cost, interleave } from "./measure.ts";
 import { fileOf, type Workload } from "./workloads.ts";
 
-export const SMALL_ROWS = 1_000;
+const SMALL_ROWS = 1_000;
 export const METHOD = `Whole process; small is ${count(SMALL_ROWS)} rows. Speed is of the large input, by its size as CSV. Median of 3 runs, or of as many as start within 1.5 s.`;
 
 /** A row for work that has no peer, on a small and a large input. `trialOn` does whatever is not to be timed. */

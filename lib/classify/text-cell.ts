@@ -7,7 +7,7 @@ import { Vocabulary } from "../values/vocabulary.ts";
 import { type Column, GAIN_UNIT } from "./artifact.ts";
 
 /** The known features of a text, each with its first and its last token. */
-export class Bag implements Features {
+class Bag implements Features {
   count = 0;
   ids = new Int32Array(0);
   amounts = new Float64Array(0);

@@ -13,7 +13,7 @@ export async function* readDelimited(window: TextWindow, reading: Reading): Asyn
   yield* withDecimalPoints(gridBatches(scanGrids(window, dialect, reading), reading), reading, habit);
 }
 
-export async function* scanGrids(
+async function* scanGrids(
   window: TextWindow,
   dialect: Dialect,
   reading: Reading,

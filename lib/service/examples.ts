@@ -18,7 +18,7 @@ export interface Example {
 }
 
 /** The example's file in the model's folder. Some disks ignore case or refuse punctuation, so those ids are hashed. */
-export function exampleName(id: string): string {
+function exampleName(id: string): string {
   if (!EXAMPLE_ID.test(id)) {
     const message = `${quote(id)} is not an example id. Use up to 128 letters, digits and any of _ . : @ = ~ -`;
     throw new BayesError("invalid_request", message);

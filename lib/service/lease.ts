@@ -11,7 +11,7 @@ export interface Run {
 }
 
 /** Short, so that a trainer that died is soon replaced. A living one renews it. */
-export const LEASE_MS = 30_000;
+const LEASE_MS = 30_000;
 const MAX_SETBACKS = 4;
 
 /** Another run has taken over. It listed the folder later, so it answers for all that this one would have done. */

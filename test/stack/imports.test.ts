@@ -17,6 +17,8 @@ const MAY_IMPORT = {
   "lib/store": [],
   "lib/service": LIB,
   functions: LIB,
+  library: PURE,
+  client: ["functions"],
   cli: [...LIB, "functions", "client"],
 };
 
