@@ -13,11 +13,7 @@ export async function* readDelimited(window: TextWindow, reading: Reading): Asyn
   yield* withDecimalPoints(gridBatches(scanGrids(window, dialect, reading), reading), reading, habit);
 }
 
-async function* scanGrids(
-  window: TextWindow,
-  dialect: Dialect,
-  reading: Reading,
-): AsyncIterable<Grid> {
+async function* scanGrids(window: TextWindow, dialect: Dialect, reading: Reading): AsyncIterable<Grid> {
   const scanner = new Scanner(dialect);
   let doubted = 0;
   for (;;) {
