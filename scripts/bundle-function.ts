@@ -1,50 +1,31 @@
 import { mkdir, writeFile } from "node:fs/promises";
-import { dirname, posix } from "node:path";
-import { build, type Plugin } from "esbuild";
+import { dirname } from "node:path";
 import { zipSync } from "fflate";
-import { BUNDLE_OPTIONS } from "./bundle-options.ts";
+import { build } from "rolldown";
+import { COMMON_JS, FOR_NODE } from "./bundle-options.ts";
 
 /** A fixed time, so that the same code gives the same zip; and Unix mode 644, which Lambda needs to read it. */
 const ZIP_OPTIONS = { mtime: "2000-01-01T00:00:00", os: 3, attrs: 0o100644 << 16 };
-const LATE_STORE = "./s3-store.cjs";
 
-/**
- * A file is parsed whole even when little of it runs, so the S3 store, where it is imported late, gets a file of
- * its own. esbuild's splitting would not do: its shared chunks bring a third of the SDK back.
- */
-const lateStore: Plugin = {
-  name: "late-store",
-  setup: (bundler) =>
-    bundler.onResolve({ filter: /\/s3-store\.ts$/ }, ({ kind }) =>
-      kind === "dynamic-import" ? { path: LATE_STORE, external: true } : undefined,
-    ),
-};
+/** All that a cold start needs is one file. */
+const codeSplitting = { groups: [{ name: "start", tags: ["$initial" as const] }] };
 
-/** Bundles one entry point, given without its extension. CommonJS starts faster on Lambda. */
+/** Bundles one entry point, given without its extension. */
 export async function bundleFunction(entry: string) {
-  const { outputFiles, metafile } = await build({
-    ...BUNDLE_OPTIONS,
-    entryPoints: [`${entry}.ts`],
-    format: "cjs",
-    target: "node24",
-    // The SDK's `import("node:http")` would start the ES module loader and, through it, load all of `fetch`.
-    supported: { "dynamic-import": false },
-    plugins: [lateStore],
+  const input = { [entry]: `${entry}.ts` };
+  const { output } = await build({
+    ...FOR_NODE,
+    input,
+    output: { ...COMMON_JS, codeSplitting },
     write: false,
-    metafile: true,
   });
-  const [{ inputs, imports }] = Object.values(metafile.outputs);
-  return { code: outputFiles[0].contents, inputs, imports };
+  return output.filter((file) => file.type === "chunk");
 }
 
 /** What a function's zip holds, by path. */
 export async function functionFiles(entry: string): Promise<Record<string, Uint8Array>> {
-  const { code, imports } = await bundleFunction(entry);
-  const files = { [`${entry}.js`]: code, "package.json": Buffer.from('{"type":"commonjs"}') };
-  if (imports.some(({ path }) => path === LATE_STORE)) {
-    files[posix.join(dirname(entry), LATE_STORE)] = (await bundleFunction("lib/store/s3-store")).code;
-  }
-  return files;
+  const files = (await bundleFunction(entry)).map(({ fileName, code }) => [fileName, Buffer.from(code)]);
+  return { ...Object.fromEntries(files), "package.json": Buffer.from('{"type":"commonjs"}') };
 }
 
 export async function zipFunction(entry: string, path: string): Promise<void> {

@@ -1,5 +1,5 @@
 import { globSync, readFileSync } from "node:fs";
-import { posix } from "node:path";
+import { posix, relative } from "node:path";
 import { describe, expect, it } from "vitest";
 import { bundleFunction } from "../../scripts/bundle-function.ts";
 import { ROOT } from "../../scripts/bundle-options.ts";
@@ -58,12 +58,17 @@ it("keeps Node and AWS out of what runs in a browser", () => {
 });
 
 it("bundles predict without training, file reading or AWS's clients", async () => {
-  const { code, inputs } = await bundleFunction("functions/lambda/predict");
-  const bundled = Object.keys(inputs).filter((path) => inputs[path].bytesInOutput > 0);
+  const chunks = await bundleFunction("functions/lambda/predict");
+  const entry = chunks.find(({ isEntry }) => isEntry);
+  const atStart = chunks.filter((chunk) => chunk === entry || entry.imports.includes(chunk.fileName));
+  const code = atStart.map((chunk) => chunk.code).join("");
+  const bundled = atStart.flatMap(({ moduleIds }) => moduleIds.map((id) => relative(ROOT, id)));
   expect(bundled).toContain("lib/classify/classifier.ts");
   const unwanted =
     /^lib\/(train|formats)\/|node_modules\/(hyparquet|read-excel-file|iconv-lite|csv-|@aws-sdk\/client-)/;
   expect(bundled.filter((path) => unwanted.test(path))).toEqual([]);
+  const everything = chunks.flatMap(({ moduleIds }) => moduleIds.map((id) => relative(ROOT, id)));
+  expect(everything.filter((path) => /^lib\/(train|formats)\//.test(path))).toEqual([]);
   // Every byte is parsed at each cold start.
   expect(code.length).toBeLessThan(256 * 1024);
 });
