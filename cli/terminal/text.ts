@@ -1,3 +1,5 @@
+import { percent as percentOf } from "../../lib/figures.ts";
+
 /** Characters that a terminal obeys, and those that reorder the text around them. */
 const CONTROLS = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
@@ -13,7 +15,7 @@ export const count = (number: number) => String(Math.round(number)).replace(/\B(
 export const counted = (number: number, one: string, many = `${one}s`) =>
   `${count(number)} ${number === 1 ? one : many}`;
 
-export const percent = (share: number | null) => (share === null ? "-" : `${(100 * share).toFixed(1)}%`);
+export const percent = (share: number | null) => (share === null ? "-" : percentOf(share));
 
 /** Four decimals, or three significant digits where those would show nothing. */
 export function decimal(number: number): string {

@@ -1,4 +1,4 @@
-import { BayesError, quote } from "../errors.ts";
+import { BayesError, listed, quote } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { isRecord, recordsToBatch } from "../values/records.ts";
 import type { RowBatch } from "../values/row-batch.ts";
@@ -16,14 +16,19 @@ export function instancesToBatch(
     const message = `${instances.length} instances are more than the ${LIMITS.instancesPerRequest} that one request may hold. Split the request.`;
     throw new BayesError("limit_exceeded", message);
   }
+  const names = () =>
+    listed(
+      columns.map(({ name }) => quote(name)),
+      LISTED_COLUMNS,
+    );
   const records = instances.map((instance, index) => {
     const record = typeof instance === "string" ? bareText(instance, columns) : instance;
     if (!isRecord(record)) {
-      const message = `instances[${index}] must be an object with any of the model's columns: ${listed(columns)}.`;
+      const message = `instances[${index}] must be an object with any of the model's columns: ${names()}.`;
       throw new BayesError("invalid_request", message);
     }
     if (!namesAColumn(record, reads, "", 0)) {
-      const message = `instances[${index}] names none of the model's columns. Send any of: ${listed(columns)}.`;
+      const message = `instances[${index}] names none of the model's columns. Send any of: ${names()}.`;
       throw new BayesError("no_known_columns", message);
     }
     return record;
@@ -62,11 +67,4 @@ function namesAColumn(
     }
   }
   return false;
-}
-
-function listed(columns: readonly Column[]): string {
-  const names = columns.slice(0, LISTED_COLUMNS).map(({ name }) => quote(name));
-  return (
-    names.join(", ") + (columns.length > LISTED_COLUMNS ? ` and ${columns.length - LISTED_COLUMNS} more` : "")
-  );
 }

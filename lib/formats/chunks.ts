@@ -1,6 +1,6 @@
 import { BayesError } from "../errors.ts";
 import { LIMITS, MIB } from "../limits.ts";
-import { withRoom } from "../values/batch-builder.ts";
+import { withRoom } from "../room.ts";
 
 export type Chunks = AsyncIterable<Uint8Array>;
 
@@ -77,7 +77,7 @@ export async function collect(source: Chunks, limit: number, tooLarge: BayesErro
   let length = 0;
   for await (const chunk of source) {
     if (length + chunk.length > limit) throw tooLarge;
-    bytes = withRoom(bytes, length, chunk.length);
+    bytes = withRoom(bytes, length + chunk.length, length);
     bytes.set(chunk, length);
     length += chunk.length;
   }

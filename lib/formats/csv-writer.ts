@@ -1,4 +1,4 @@
-import { withRoom } from "../values/batch-builder.ts";
+import { withRoom } from "../room.ts";
 import { parseNumber } from "../values/number.ts";
 import { COMMA, LF, QUOTE, SPACE } from "./text-window.ts";
 
@@ -85,7 +85,7 @@ export class CsvWriter {
   }
 
   #room(length: number): Uint8Array {
-    this.#bytes = withRoom(this.#bytes, this.#used, length);
+    if (this.#used + length > this.#bytes.length) this.#bytes = withRoom(this.#bytes, this.#used + length);
     return this.#bytes;
   }
 }

@@ -1,4 +1,5 @@
 import { BayesError, quote } from "../errors.ts";
+import { withRoom } from "../room.ts";
 import { columnKey } from "../values/fold.ts";
 import { areBlank, type Grid, rowWidth } from "./grid.ts";
 import { findHeader, sameNames } from "./header.ts";
@@ -96,11 +97,7 @@ class RowSifter {
   }
 
   #room(length: number): Int32Array {
-    if (length > this.#bounds.length) {
-      const larger = new Int32Array(2 * length);
-      larger.set(this.#bounds);
-      this.#bounds = larger;
-    }
+    if (length > this.#bounds.length) this.#bounds = withRoom(this.#bounds, length);
     return this.#bounds;
   }
 

@@ -1,4 +1,5 @@
 import { LIMITS } from "../limits.ts";
+import { withRoom } from "../room.ts";
 import type { Grid } from "./grid.ts";
 import { scanPlainRows } from "./plain-rows.ts";
 import { COMMA, CR, LF, nextLine, QUOTE, SPACE, type Text } from "./text-window.ts";
@@ -113,9 +114,7 @@ export class Scanner {
     do {
       if (used + SPARE_BOUNDS > bounds.length) {
         if (used - first > MAX_BOUNDS) return this.#stop("many-cells", text);
-        bounds = new Int32Array(2 * bounds.length);
-        bounds.set(this.#bounds);
-        this.#bounds = bounds;
+        bounds = this.#bounds = withRoom(bounds, used + SPARE_BOUNDS);
       }
       byte = bytes[at];
       let stop = UNQUOTED;

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { BayesError } from "../errors.ts";
 import { LIMITS, MIB } from "../limits.ts";
-import { withRoom } from "../values/batch-builder.ts";
+import { withRoom } from "../room.ts";
 import type { Chunks } from "./chunks.ts";
 
 export const TAB = 0x09;
@@ -84,7 +84,7 @@ export class TextWindow implements Text {
   }
 
   #take(count: number): void {
-    this.bytes = withRoom(this.bytes, this.end, count + PADDING);
+    this.bytes = withRoom(this.bytes, this.end + count + PADDING, this.end);
     this.bytes.set(this.#pending.subarray(0, count), this.end);
     this.#pending = this.#pending.subarray(count);
     this.end += count;

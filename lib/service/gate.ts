@@ -1,4 +1,5 @@
 import { quote } from "../errors.ts";
+import { percent } from "../figures.ts";
 import type { HeldOut, Report } from "../train/report.ts";
 import { columnKey } from "../values/fold.ts";
 import type { Dataset } from "./folder.ts";
@@ -86,7 +87,7 @@ function findReasons(live: Basis, next: Basis, unchanged: Set<string>): Hold["re
     reasons.push({ code: "log_loss", message });
   }
   for (const { label, before, after } of worseRecalls(classes, leniency).slice(0, LISTED_CLASSES)) {
-    const message = `On rows that did not change, the recall of ${quote(label)} fell from ${percent(before)} to ${percent(after)}.`;
+    const message = `On rows that did not change, the recall of ${quote(label)} fell from ${percent(before, 0)} to ${percent(after, 0)}.`;
     reasons.push({ code: "recall", message });
   }
   return reasons;
@@ -107,5 +108,3 @@ function compareFiles(live: Basis, next: Basis) {
   if (live.settings !== next.settings) changes.unshift({ name: SETTINGS_FILE, how: "changed", size: 0 });
   return { unchanged, changes };
 }
-
-const percent = (share: number) => `${Math.round(100 * share)}%`;

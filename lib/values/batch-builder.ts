@@ -1,3 +1,4 @@
+import { withRoom } from "../room.ts";
 import type { RowBatch } from "./row-batch.ts";
 
 const encoder = new TextEncoder();
@@ -61,7 +62,7 @@ export class BatchBuilder {
   }
 
   #room(length: number): Uint8Array {
-    this.#bytes = withRoom(this.#bytes, this.#used, length);
+    if (this.#used + length > this.#bytes.length) this.#bytes = withRoom(this.#bytes, this.#used + length);
     return this.#bytes;
   }
 
@@ -74,12 +75,4 @@ export class BatchBuilder {
   finish(lines: Uint32Array): RowBatch {
     return { columns: this.#columns, rows: lines.length, bytes: this.#bytes, bounds: this.#bounds, lines };
   }
-}
-
-/** `bytes` if `length` more fit after the first `used`, or else a larger copy. */
-export function withRoom<Bytes extends Uint8Array>(bytes: Bytes, used: number, length: number) {
-  if (used + length <= bytes.length) return bytes;
-  const larger = new Uint8Array(Math.max(used + length, 2 * bytes.length));
-  larger.set(bytes.subarray(0, used));
-  return larger;
 }

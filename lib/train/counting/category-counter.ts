@@ -1,4 +1,5 @@
 import { classTotals } from "../../bayes/sparse-counts.ts";
+import { withRoom } from "../../room.ts";
 import { hashCategory } from "../../values/category.ts";
 import { decodeText } from "../../values/row-batch.ts";
 import { Spellings } from "../../values/spellings.ts";
@@ -109,11 +110,7 @@ export class CategoryCounter implements ColumnCounter {
     end: number,
     classCount: number,
   ): Int32Array<ArrayBuffer> {
-    if (entry === this.#known.length) {
-      const larger = new Int32Array(2 * entry);
-      larger.set(this.#known);
-      this.#known = larger;
-    }
+    this.#known = withRoom(this.#known, entry + FIELDS);
     const known = this.#known;
     const { vocabulary, counts } = this.#tally;
     known[entry + FEATURE] = hashCategory(bytes, start, end, key) ? vocabulary.add(key[0], key[1]) : -1;

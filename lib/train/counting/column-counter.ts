@@ -82,13 +82,6 @@ export function byText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
 
-export function withRoom(values: Float64Array, length: number): Float64Array {
-  if (length <= values.length) return values;
-  const larger = new Float64Array(Math.max(length, 2 * values.length));
-  larger.set(values);
-  return larger;
-}
-
 export function inOrder(values: Float64Array, order: readonly number[]): Float64Array {
   return Float64Array.from(order, (index) => values[index] ?? 0);
 }

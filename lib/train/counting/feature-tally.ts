@@ -1,6 +1,7 @@
 import { GrowingCounts } from "../../bayes/growing-counts.ts";
+import { withRoom } from "../../room.ts";
 import { Vocabulary } from "../../values/vocabulary.ts";
-import { type FeatureCounts, inOrder, withRoom } from "./column-counter.ts";
+import { type FeatureCounts, inOrder } from "./column-counter.ts";
 
 const MOST_CELLS = 2 ** 26;
 

@@ -1,3 +1,4 @@
+import { withRoom } from "../../room.ts";
 import { KeyTable } from "../../values/key-table.ts";
 
 /** A kept row is this many numbers side by side; `Sample` says what they mean. */
@@ -32,11 +33,7 @@ export class KeptRows {
     const row = this.#add(id, label);
     const at = row * FIELDS;
     if (row < known) return at;
-    if (at === this.fields.length) {
-      const larger = new Float64Array(2 * at);
-      larger.set(this.fields);
-      this.fields = larger;
-    }
+    if (at === this.fields.length) this.fields = withRoom(this.fields, at + FIELDS);
     this.fields[at + ID] = id;
     this.fields[at + LABEL] = label;
     return at;
@@ -44,11 +41,8 @@ export class KeptRows {
 
   /** Gives the row new room for its cells, and returns where that starts in `bytes`. */
   claim(at: number, size: number): number {
-    if (this.#used + size > this.bytes.length) {
-      const larger = new Uint8Array(2 * (this.#used + size));
-      larger.set(this.bytes.subarray(0, this.#used));
-      this.bytes = larger;
-    }
+    if (this.#used + size > this.bytes.length)
+      this.bytes = withRoom(this.bytes, this.#used + size, this.#used);
     this.fields[at + START] = this.#used;
     this.fields[at + SIZE] = size;
     this.#used += size;

@@ -1,4 +1,5 @@
 import { addGroup, emptyMoments, mergeMoments } from "../../bayes/gaussian.ts";
+import { withRoom } from "../../room.ts";
 import type { Variant } from "../../settings.ts";
 import { isUsableNumber } from "../../values/magnitude.ts";
 import { parseNumber } from "../../values/number.ts";
@@ -13,7 +14,6 @@ import {
   inOrder,
   type LabelledRows,
   type NumberCounts,
-  withRoom,
 } from "./column-counter.ts";
 import { emptyProfile, observeOther, sketchNumber } from "./profile.ts";
 

@@ -1,4 +1,4 @@
-import { BayesError, quote } from "../../errors.ts";
+import { BayesError, listed, quote } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Settings } from "../../settings.ts";
 import { didYouMean } from "../../suggest.ts";
@@ -62,7 +62,7 @@ function checkNamedColumns({ names }: Statistics, settings: Settings): void {
   for (const [setting, name] of named) {
     if (name === undefined || keys.has(columnKey(name))) continue;
     const known = names.map(({ name }) => name);
-    const message = `setting "${setting}" names the column ${quote(name)}, which no file has. ${didYouMean(name, known)} The columns are ${listed(known.map(quote))}.`;
+    const message = `setting "${setting}" names the column ${quote(name)}, which no file has. ${didYouMean(name, known)} The columns are ${listed(known.map(quote), LISTED)}.`;
     throw new BayesError("invalid_settings", message, { file: names[0].file });
   }
   if (settings.weight !== undefined && settings.label !== undefined) {
@@ -110,7 +110,9 @@ export function labelAdvice(statistics: Statistics): string {
   const others = statistics.columns.map(({ key }) => quote(nameOf(statistics, key)));
   if (others.length === 0) return "The file needs a label column and at least one more.";
   const choices =
-    candidates.length > 0 ? `Likely: ${listed(candidates)}` : `The others are ${listed(others)}`;
+    candidates.length > 0
+      ? `Likely: ${listed(candidates, LISTED)}`
+      : `The others are ${listed(others, LISTED)}`;
   return `Set "label" to the column to predict. ${choices}.`;
 }
 
@@ -121,9 +123,4 @@ function checkSpellings({ key, spellings }: ClassStatistics, column: string): vo
   if (oddRows <= Math.max(SLIP_SHARE * (usualRows + oddRows), 1)) return;
   const message = `the labels ${quote(usual)} (${usualRows} rows) and ${quote(odd)} (${oddRows} rows) are both common, and differ only in how they are written. Set "labelCase" to "merge" if they are one class, or to "distinct" if they are two.`;
   throw new BayesError("invalid_label", message, { column });
-}
-
-function listed(items: readonly string[]): string {
-  const shown = items.slice(0, LISTED).join(", ");
-  return items.length > LISTED ? `${shown} and ${items.length - LISTED} more` : shown;
 }

@@ -1,6 +1,7 @@
 import { shares, sum } from "../../bayes/posterior.ts";
 import { classTotals, featureTotals } from "../../bayes/sparse-counts.ts";
 import { rangeName } from "../../classify/describe-weighted.ts";
+import { toFourPlaces } from "../../figures.ts";
 import type { DataColumn } from "../fitting/data-column.ts";
 import { type Dataset, pickRows } from "../fitting/dataset.ts";
 import type { Learned } from "../fitting/learned.ts";
@@ -33,7 +34,7 @@ export function columnReports(statistics: Statistics, dataset: Dataset, learned:
       return [{ name, kind: "ignored", reason: dataset.leftOut.get(key)?.reason, missing, importance: 0 }];
     }
     const column = dataset.columns[index];
-    const missing = rounded(Math.max(1 - column.filledWeight / sum(dataset.classWeights), 0));
+    const missing = toFourPlaces(Math.max(1 - column.filledWeight / sum(dataset.classWeights), 0));
     const report = { name, kind: column.kind, missing, importance: importance[index] };
     if (column.kind === "text") return [{ ...report, words: tellingWords(column, dataset) }];
     if (!pictured.has(index)) return [report];
@@ -45,8 +46,6 @@ export function columnReports(statistics: Statistics, dataset: Dataset, learned:
     ];
   });
 }
-
-const rounded = (share: number) => Math.round(share * 1e4) / 1e4;
 
 function ranges(
   column: DataColumn,
@@ -68,7 +67,7 @@ function ranges(
   const byClass = weights.map(shares);
   return Array.from({ length: edges.length + 1 }, (_, range) => ({
     value: distinct.length <= RANGES ? String(distinct[range]) : rangeName(edges, range),
-    byClass: byClass.map((byRange) => rounded(byRange[range])),
+    byClass: byClass.map((byRange) => toFourPlaces(byRange[range])),
   }));
 }
 
@@ -93,7 +92,7 @@ function commonValues(column: DataColumn): ColumnReport["distribution"] {
     .map(([id, value]) => {
       const byClass = Array.from(documents, () => 0);
       for (let entry = table.offsets[id]; entry < table.offsets[id + 1]; entry++) {
-        byClass[table.classes[entry]] = rounded(table.counts[entry] / documents[table.classes[entry]]);
+        byClass[table.classes[entry]] = toFourPlaces(table.counts[entry] / documents[table.classes[entry]]);
       }
       return { value, byClass };
     });

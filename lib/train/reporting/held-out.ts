@@ -1,5 +1,6 @@
 import { argmax, sum } from "../../bayes/posterior.ts";
 import { chooseLabel, isTooUnsure, type Rules } from "../../classify/decision.ts";
+import { toFourPlaces } from "../../figures.ts";
 import type { Dataset } from "../fitting/dataset.ts";
 import type { HeldOutScores, Learned } from "../fitting/learned.ts";
 import type { HeldOut, Quality, Report } from "../report.ts";
@@ -43,7 +44,6 @@ export function rowResults({ classes, sample }: Dataset, heldOut: HeldOutScores)
   const rows = Array.from(heldOut.rows);
   const of = (index: number) =>
     heldOut.probabilities.subarray(index * classes.length, (index + 1) * classes.length);
-  const rounded = (value: number) => Math.round(value * 1e4) / 1e4;
   const labelSalts = classes.map((label) =>
     [...label].reduce((salt, part) => (31 * salt + part.charCodeAt(0)) % 2 ** 40, 0),
   );
@@ -54,8 +54,8 @@ export function rowResults({ classes, sample }: Dataset, heldOut: HeldOutScores)
     file: rows.map((row) => sample.files[row]),
     actual: rows.map((row) => sample.labels[row]),
     predicted: rows.map((_, index) => argmax(of(index))),
-    loss: rows.map((row, index) => rounded(logLoss(of(index)[sample.labels[row]]))),
-    weight: Array.from(heldOut.weights, (weight) => (weight < 0.01 ? weight : rounded(weight))),
+    loss: rows.map((row, index) => toFourPlaces(logLoss(of(index)[sample.labels[row]]))),
+    weight: Array.from(heldOut.weights, (weight) => (weight < 0.01 ? weight : toFourPlaces(weight))),
   };
 }
 

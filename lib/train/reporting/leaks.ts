@@ -1,6 +1,7 @@
 import { sum } from "../../bayes/posterior.ts";
 import type { Kind } from "../../classify/description.ts";
 import { quote } from "../../errors.ts";
+import { percent } from "../../figures.ts";
 import { ROWS_TO_JUDGE_BY } from "../fitting/checks.ts";
 import { type DataColumn, largest } from "../fitting/data-column.ts";
 import type { Dataset } from "../fitting/dataset.ts";
@@ -12,8 +13,6 @@ const SUSPECTS = 3;
 const MOST_BLANK = 0.3;
 /** A measurement or a text can honestly come nearer to perfect than a category does. */
 const TOLERATED_ERROR = { category: 0.03, number: 0.008, text: 0.002 };
-
-export const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
 
 /** Finds the columns that alone tell the label almost every time, and learns again without them. */
 export function leakWarnings(

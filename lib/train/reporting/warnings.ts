@@ -1,5 +1,6 @@
 import { shares, sum } from "../../bayes/posterior.ts";
-import { BayesError, type Place, quote } from "../../errors.ts";
+import { BayesError, listed, type Place, quote } from "../../errors.ts";
+import { percent } from "../../figures.ts";
 import type { Settings } from "../../settings.ts";
 import { cellText } from "../../values/row-batch.ts";
 import { labelAdvice, nameOf, ROWS_TO_JUDGE_BY } from "../fitting/checks.ts";
@@ -10,7 +11,6 @@ import { IDENTIFIER } from "../fitting/left-out.ts";
 import { LABEL_NAMES } from "../plan.ts";
 import type { Report, Warning } from "../report.ts";
 import type { Statistics } from "../statistics.ts";
-import { percent } from "./leaks.ts";
 
 const SMALL_CLASS = 5;
 const LISTED = 5;
@@ -21,10 +21,7 @@ function warning(code: Warning["code"], text: string, place: Place = {}): Warnin
 
 const rowsOf = (count: number) => (count === 1 ? "1 row" : `${count} rows`);
 
-function listed(names: readonly string[]): string {
-  const shown = names.slice(0, LISTED).map(quote).join(", ");
-  return names.length > LISTED ? `${shown} and ${names.length - LISTED} more` : shown;
-}
+const quoted = (names: readonly string[]) => listed(names.map(quote), LISTED);
 
 /** What was skipped or assumed while the files were read. */
 export function* readingWarnings({ notes, classes }: Statistics, { columns }: Dataset): Generator<Warning> {
@@ -47,7 +44,7 @@ export function* readingWarnings({ notes, classes }: Statistics, { columns }: Da
   }
   for (const { spellings } of classes.filter(({ spellings }) => spellings.length > 1).slice(0, LISTED)) {
     const [usual, ...odd] = spellings.map(([text]) => text);
-    yield warning("merged_labels", `The label ${listed(odd)} is taken as ${quote(usual)}.`);
+    yield warning("merged_labels", `The label ${quoted(odd)} is taken as ${quote(usual)}.`);
   }
 }
 
@@ -72,7 +69,7 @@ export function* dataWarnings({ classes }: Statistics, dataset: Dataset, copies:
   }
   const small = dataset.classes.filter((_, label) => classes[label].rows < SMALL_CLASS);
   if (small.length > 0) {
-    const text = `There are fewer than ${SMALL_CLASS} rows of ${listed(small)}, too few to learn or measure well. Add examples.`;
+    const text = `There are fewer than ${SMALL_CLASS} rows of ${quoted(small)}, too few to learn or measure well. Add examples.`;
     yield warning("small_class", text);
   }
 }
@@ -95,7 +92,7 @@ function* repeatedIdentifiers(
     repeated.add(value);
   }
   if (repeated.size === 0) return;
-  const text = `at least ${repeated.size} identifiers are in more than one file, such as ${listed(example)}. If each file is a full export of the same rows, set "files" to "newest", so that rows which changed are not learned both ways. If each merely numbers its own rows, all is well.`;
+  const text = `at least ${repeated.size} identifiers are in more than one file, such as ${quoted(example)}. If each file is a full export of the same rows, set "files" to "newest", so that rows which changed are not learned both ways. If each merely numbers its own rows, all is well.`;
   yield warning("repeated_identifiers", text, { column: name });
 }
 
@@ -105,7 +102,7 @@ export function* resultWarnings(
 ): Generator<Warning> {
   const unreached = report.classes.filter((_, label) => abstainBelow?.[label] === NEVER_SURE);
   if (unreached.length > 0) {
-    const text = `The held-out rows do not show "minPrecision" being reached for ${listed(unreached.map(({ label }) => label))}, so those answers always abstain. Add examples, or lower it.`;
+    const text = `The held-out rows do not show "minPrecision" being reached for ${quoted(unreached.map(({ label }) => label))}, so those answers always abstain. Add examples, or lower it.`;
     yield warning("precision_unreached", text);
   }
   const ranksBetter = report.classes.some(
