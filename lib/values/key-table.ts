@@ -3,6 +3,8 @@ const SLOT = 3;
 /** Small tables stay nearly empty: a collision costs a mispredicted branch, and their memory costs nothing. */
 const SMALL = { keys: 1024, slotsAKey: 8 };
 
+let misses = new Int32Array(0);
+
 /** Numbers 64-bit keys from 0 in the order of their arrival. The high half must be well mixed. */
 export class KeyTable {
   size = 0;
@@ -30,6 +32,43 @@ export class KeyTable {
   add(high: number, low: number): number {
     const found = this.find(high, low);
     return found < 0 ? this.#insert(high, low) : found;
+  }
+
+  /** As `find`, for `count` keys given as high and low halves. */
+  findAll(keys: Int32Array, count: number, into: Int32Array): void {
+    const missed = this.#glance(keys, count, into);
+    for (let index = 0; index < missed; index++) {
+      const at = misses[index];
+      into[at] = this.find(keys[2 * at], keys[2 * at + 1]);
+    }
+  }
+
+  /** As `add`, likewise. */
+  addAll(keys: Int32Array, count: number, into: Int32Array): void {
+    const missed = this.#glance(keys, count, into);
+    for (let index = 0; index < missed; index++) {
+      const at = misses[index];
+      into[at] = this.add(keys[2 * at], keys[2 * at + 1]);
+    }
+  }
+
+  /**
+   * Numbers the keys that are in their first slot, and lists the others in `misses`. With no branch that depends
+   * on a slot, the processor waits for many of them at once.
+   */
+  #glance(keys: Int32Array, count: number, into: Int32Array): number {
+    if (misses.length < count) misses = new Int32Array(2 * count);
+    const [slots, mask, missed] = [this.#slots, this.#mask, misses];
+    let size = 0;
+    for (let index = 0; index < count; index++) {
+      const at = SLOT * (keys[2 * index] & mask);
+      const found = slots[at + 2] - 1;
+      const unlike = (slots[at] ^ keys[2 * index]) | (slots[at + 1] ^ keys[2 * index + 1]) | (found >> 31);
+      into[index] = found;
+      missed[size] = index;
+      size += (unlike | -unlike) >>> 31;
+    }
+    return size;
   }
 
   /** The high and the low half of each key, by its number. */

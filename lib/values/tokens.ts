@@ -1,3 +1,4 @@
+import { withRoom } from "../room.ts";
 import {
   ASCII_WORD,
   characterOf,
@@ -47,26 +48,48 @@ export class Tokens {
     let unspaced = false;
     let at = isNull(bytes, start, end) ? end : start;
     while (at < end) {
+      at = this.#scanAscii(bytes, at, end, symbols);
+      unspaced ||= this.count > 0 && this.roles[this.count - 1] === UNSPACED;
+    }
+    return unspaced;
+  }
+
+  /** Reads up to the end of the first token that is not all ASCII, and returns where to resume. */
+  #scanAscii(bytes: Uint8Array, from: number, end: number, symbols: boolean): number {
+    if (this.count + end - from > this.roles.length) this.#grow(this.count + end - from);
+    const { keys, spans, roles } = this;
+    let count = this.count;
+    for (let at = from; at < end; at++) {
       const first = at;
       let high = HIGH_SEED;
       let low = LOW_SEED;
-      let lower = ASCII_WORD[bytes[at]];
-      while (lower !== 0) {
+      let byte = bytes[at];
+      for (let lower = ASCII_WORD[byte]; lower !== 0; lower = ASCII_WORD[byte]) {
         high = Math.imul(high ^ lower, HIGH_PRIME);
         low = Math.imul((low + lower) | 0, LOW_PRIME);
-        lower = ++at < end ? ASCII_WORD[bytes[at]] : 0;
+        byte = ++at < end ? bytes[at] : 0;
       }
-      const byte = at < end ? bytes[at] : 0;
       if (byte >= 128) {
-        at = this.#finishToken(bytes, first, at, end, high, low, symbols);
-        unspaced ||= this.count > 0 && this.roles[this.count - 1] === UNSPACED;
-        continue;
+        this.count = count;
+        return this.#finishToken(bytes, first, at, end, high, low, symbols);
       }
-      if (at > first) this.#push(mix(high ^ (low >>> 9)), low, first, at, LETTER);
-      if (symbols && byte > 32 && byte < 127) this.#pushSymbol(byte, at, at + 1);
-      at++;
+      if (at > first) {
+        keys[2 * count] = mix(high ^ (low >>> 9));
+        keys[2 * count + 1] = low;
+        spans[2 * count] = first;
+        spans[2 * count + 1] = at;
+        roles[count++] = LETTER;
+      }
+      if (symbols && byte > 32 && byte < 127) {
+        keys[2 * count] = mix(byte);
+        keys[2 * count + 1] = byte;
+        spans[2 * count] = at;
+        spans[2 * count + 1] = at + 1;
+        roles[count++] = SYMBOL;
+      }
     }
-    return unspaced;
+    this.count = count;
+    return end;
   }
 
   /** Goes on with a token from its first byte that is not ASCII, and returns where to resume. */
@@ -120,7 +143,7 @@ export class Tokens {
   }
 
   #push(high: number, low: number, start: number, end: number, role: number): void {
-    if (this.count === this.roles.length) this.#grow();
+    if (this.count === this.roles.length) this.#grow(this.count + 1);
     const at = 2 * this.count;
     this.keys[at] = high;
     this.keys[at + 1] = low;
@@ -129,14 +152,10 @@ export class Tokens {
     this.roles[this.count++] = role;
   }
 
-  #grow(): void {
-    const { keys, spans, roles } = this;
-    this.keys = new Int32Array(2 * keys.length);
-    this.spans = new Int32Array(2 * spans.length);
-    this.roles = new Uint8Array(2 * roles.length);
-    this.keys.set(keys);
-    this.spans.set(spans);
-    this.roles.set(roles);
+  #grow(tokens: number): void {
+    this.roles = withRoom(this.roles, tokens, this.count);
+    this.keys = withRoom(this.keys, 2 * this.roles.length, 2 * this.count);
+    this.spans = withRoom(this.spans, 2 * this.roles.length, 2 * this.count);
   }
 
   isPunctuation(bytes: Uint8Array, token: number): boolean {

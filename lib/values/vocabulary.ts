@@ -28,4 +28,19 @@ export class Vocabulary {
   add(high: number, low: number): number {
     return this.table.add(high & this.#highMask, low & this.#lowMask);
   }
+
+  findAll(keys: Int32Array, count: number, into: Int32Array): void {
+    this.table.findAll(this.#shared(keys, count), count, into);
+  }
+
+  addAll(keys: Int32Array, count: number, into: Int32Array): void {
+    this.table.addAll(this.#shared(keys, count), count, into);
+  }
+
+  #shared(keys: Int32Array, count: number): Int32Array {
+    if (this.buckets === 0) return keys;
+    const shared = new Int32Array(2 * count);
+    for (let at = 0; at < shared.length; at += 2) shared[at] = keys[at] & this.#highMask;
+    return shared;
+  }
 }

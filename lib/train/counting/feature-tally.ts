@@ -62,12 +62,11 @@ export class FeatureTally {
     this.counts.reserve(table.size, classOrder.length);
     const keys = table.keys();
     new BigUint64Array(keys.buffer).sort();
-    const rankOf = new Int32Array(table.size);
-    for (let rank = 0; rank < rankOf.length; rank++)
-      rankOf[table.find(keys[2 * rank], keys[2 * rank + 1])] = rank;
+    const order = new Int32Array(table.size);
+    table.findAll(keys, order.length, order);
     return {
       vocabulary: { keys, buckets },
-      table: this.counts.toSparse(rankOf, classOrder),
+      table: this.counts.toSparse(order, classOrder),
       documents: inOrder(this.documents, classOrder),
     };
   }
@@ -82,9 +81,7 @@ export class FeatureTally {
 
   #add({ vocabulary: { keys }, table }: FeatureCounts, classOf: readonly number[], classCount: number): void {
     const featureOf = new Int32Array(keys.length / 2);
-    for (let feature = 0; feature < featureOf.length; feature++) {
-      featureOf[feature] = this.vocabulary.add(keys[2 * feature], keys[2 * feature + 1]);
-    }
+    this.vocabulary.addAll(keys, featureOf.length, featureOf);
     this.counts.reserve(this.vocabulary.table.size, classCount);
     this.counts.merge(table, featureOf, classOf);
   }

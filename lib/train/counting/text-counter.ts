@@ -1,4 +1,5 @@
-import type { CountList } from "../../bayes/growing-counts.ts";
+import type { ClassCounts } from "../../bayes/class-counts.ts";
+import { withRoom } from "../../room.ts";
 import type { Variant } from "../../settings.ts";
 import { DistinctKeys } from "../../values/distinct-keys.ts";
 import { LOW_PRIME } from "../../values/hash.ts";
@@ -25,6 +26,8 @@ export class TextCounter implements ColumnCounter {
   readonly #text = new TextFeatures();
   readonly #tokens = this.#text.tokens;
   readonly #distinct = new DistinctKeys();
+  #keys = new Int32Array(0);
+  #features = new Int32Array(0);
 
   constructor(seed: number, variant: Variant) {
     this.#seed = seed;
@@ -71,37 +74,37 @@ export class TextCounter implements ColumnCounter {
   }
 
   #addTokens(label: number, weight: number): void {
-    const { vocabulary } = this.#tally;
     const { keys, count: all } = this.#tokens;
-    const once = this.#variant === "bernoulli";
-    const count = once ? this.#distinct.find(keys, all) : all;
-    const { positions } = this.#distinct;
-    const list = this.#listFor(label, count);
-    const { features, counts, size } = list;
-    for (let index = 0; index < count; index++) {
-      const at = 2 * (once ? positions[index] : index);
-      features[size + index] = vocabulary.add(keys[at], keys[at + 1]);
-      counts[size + index] = weight;
+    const counts = this.#lookUp(keys, all, label);
+    const features = this.#features;
+    if (this.#variant !== "bernoulli")
+      for (let token = 0; token < all; token++) counts.add(features[token], weight);
+    else {
+      const distinct = this.#distinct.find(keys, all);
+      for (let index = 0; index < distinct; index++)
+        counts.add(features[this.#distinct.positions[index]], weight);
     }
-    list.size += count;
   }
 
   #addAmounts(label: number, weight: number): void {
-    const { vocabulary } = this.#tally;
     this.#text.extract("words");
     const { keys, amounts, count } = this.#text;
-    const list = this.#listFor(label, count);
-    const { features, counts, size } = list;
-    for (let index = 0; index < count; index++) {
-      features[size + index] = vocabulary.add(keys[index], 0);
-      counts[size + index] = weight * (amounts[index] + ROUNDER - ROUNDER);
-    }
-    list.size += count;
+    // These keys have no low half.
+    if (this.#keys.length < 2 * count) this.#keys = withRoom(this.#keys, 2 * count, 0);
+    const halves = this.#keys;
+    for (let index = 0; index < count; index++) halves[2 * index] = keys[index];
+    const counts = this.#lookUp(halves, count, label);
+    const features = this.#features;
+    for (let index = 0; index < count; index++)
+      counts.add(features[index], weight * (amounts[index] + ROUNDER - ROUNDER));
   }
 
-  #listFor(label: number, more: number): CountList {
+  /** Puts the keys' numbers in `#features`, and makes room for them in the class's counts. */
+  #lookUp(keys: Int32Array, count: number, label: number): ClassCounts {
     const { vocabulary, counts } = this.#tally;
+    if (this.#features.length < count) this.#features = withRoom(this.#features, count, 0);
+    vocabulary.addAll(keys, count, this.#features);
     counts.reserve(vocabulary.table.size, label + 1);
-    return counts.listOf(label, more);
+    return counts.ofClass(label, count);
   }
 }
