@@ -72,7 +72,8 @@ export class ClassCounts {
       length = next;
     }
     if (length === this.cells.length) return;
-    this.cells = withRoom(this.cells, length);
+    // Written before it is read, as in `KeyTable`.
+    this.cells = withRoom(this.cells, length).fill(0, this.cells.length, featureCount);
     this.size = 0;
     for (let entry = 0; entry < size; entry++) this.add(features[entry], counts[entry]);
   }

@@ -21,21 +21,38 @@ export interface FeatureWeights {
   unseen: Float64Array;
   shared?: Float64Array;
   constant?: Float64Array;
+  /** Works out these features' gains, if each is left out until it is first met: a cold start meets few. */
+  fillGains?(features: Features): void;
 }
 
+/** Where the entries of each of a row's features start and stop. */
+let spans = new Int32Array(0);
+
 export function addFeatures(weights: FeatureWeights, features: Features, scores: Float64Array): void {
-  const { offsets, classes, gains, unseen, shared, constant } = weights;
+  const { offsets, classes, gains, unseen, shared, constant, fillGains } = weights;
   const { count, ids, amounts } = features;
+  if (spans.length < 2 * count) spans = new Int32Array(4 * count);
+  const own = spans;
+  fillGains?.(features);
   let total = 0;
   let common = 0;
+  // A large model is not in the processor's cache. This loop has no branch to guess, so its reads all overlap.
   for (let index = 0; index < count; index++) {
-    const id = ids[index];
+    const start = offsets[ids[index]];
+    own[2 * index] = start;
+    own[2 * index + 1] = offsets[ids[index] + 1];
+
+    total += amounts[index];
+    if (shared) common += amounts[index] * shared[ids[index]];
+  }
+  for (let index = 0; index < count; index++) {
     const amount = amounts[index];
-    total += amount;
-    if (shared) common += amount * shared[id];
-    for (let entry = offsets[id], stop = offsets[id + 1]; entry < stop; entry++) {
-      scores[classes[entry]] += amount * gains[entry];
-    }
+    const start = own[2 * index];
+    const stop = own[2 * index + 1];
+    // A common feature has an entry for every class.
+    if (stop - start === unseen.length)
+      for (let label = 0; label < unseen.length; label++) scores[label] += amount * gains[start + label];
+    else for (let entry = start; entry < stop; entry++) scores[classes[entry]] += amount * gains[entry];
   }
   for (let label = 0; label < unseen.length; label++) {
     scores[label] += total * unseen[label] + common + (constant ? constant[label] : 0);

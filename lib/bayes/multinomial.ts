@@ -1,4 +1,4 @@
-import { type Likelihood, likelihoodOf } from "./feature-weights.ts";
+import { type Features, type Likelihood, likelihoodOf } from "./feature-weights.ts";
 import { classTotals, featureCount, type SparseCounts } from "./sparse-counts.ts";
 
 /**
@@ -12,11 +12,20 @@ export function fitMultinomial(table: SparseCounts, classCount: number, alpha: n
   return likelihoodOf(alpha, ({ log, smoothed }) => {
     const floor = smoothed(0);
     const gains = new Float64Array(counts.length);
-    for (let entry = 0; entry < gains.length; entry++) gains[entry] = smoothed(counts[entry]) - floor;
+    const filled = new Uint8Array(features);
+    const fillGains = ({ count, ids }: Features) => {
+      for (let index = 0; index < count; index++) {
+        const id = ids[index];
+        if (filled[id] === 1) continue;
+        filled[id] = 1;
+        for (let entry = offsets[id]; entry < offsets[id + 1]; entry++)
+          gains[entry] = smoothed(counts[entry]) - floor;
+      }
+    };
     // A class that never had a value here finds every value equally likely, even with no smoothing.
     const unseen = totals.map((total) =>
       total > 0 ? floor - log(total + alpha * features) : -log(features),
     );
-    return { offsets, classes, gains, unseen };
+    return { offsets, classes, gains, unseen, fillGains };
   });
 }

@@ -21,11 +21,13 @@ class Bag implements Features {
     this.sources = new Int32Array(4 * room);
   }
 
-  push(id: number, amount: number, first: number, last: number): void {
+  /** An unknown feature, -1, is written and then overwritten: which are known cannot be foreseen. */
+  pushIfKnown(id: number, amount: number, first: number, last: number): void {
     this.ids[this.count] = id;
     this.amounts[this.count] = amount;
     this.sources[2 * this.count] = first;
-    this.sources[2 * this.count++ + 1] = last;
+    this.sources[2 * this.count + 1] = last;
+    this.count += ~id >>> 31;
   }
 }
 
@@ -57,11 +59,11 @@ class WordReader implements TextReader {
     const distinct = this.#distinct;
     tokens.readWords(bytes, start, end);
     const count = distinct ? distinct.find(tokens.keys, tokens.count) : tokens.count;
-    bag.reset(count);
+    bag.reset(tokens.count);
+    this.#vocabulary.findAll(tokens.keys, tokens.count, bag.ids);
     for (let index = 0; index < count; index++) {
       const token = distinct ? distinct.positions[index] : index;
-      const id = this.#vocabulary.find(tokens.keys[2 * token], tokens.keys[2 * token + 1]);
-      if (id >= 0) bag.push(id, 1, token, token);
+      bag.pushIfKnown(bag.ids[token], 1, token, token);
     }
     return bag.count > 0;
   }
@@ -91,10 +93,9 @@ class FamilyReader implements TextReader {
       text.extract(name);
       const { count, keys, amounts, sources } = text;
       bag.reset(count);
-      for (let at = 0; at < count; at++) {
-        const id = index.find(keys[at]);
-        if (id >= 0) bag.push(id, amounts[at] * GAIN_UNIT, sources[2 * at], sources[2 * at + 1]);
-      }
+      index.findAll(keys, count, bag.ids);
+      for (let at = 0; at < count; at++)
+        bag.pushIfKnown(bag.ids[at], amounts[at] * GAIN_UNIT, sources[2 * at], sources[2 * at + 1]);
       // Punctuation beside unknown words is no evidence, and nor is a stray fragment; a misspelt word is.
       if (name === "fragments") known ||= bag.count > count / 2;
       else if (name === "words" || name === "stems") known ||= this.#hasWord(bag, bytes, count);

@@ -19,7 +19,7 @@ export class KeyTable {
   /** `keys` are distinct, as high and low halves. */
   static of(keys: Int32Array): KeyTable {
     const table = new KeyTable(keys.length / 2);
-    for (let at = 0; at < keys.length; at += 2) table.add(keys[at], keys[at + 1]);
+    for (let at = 0; at < keys.length; at += 2) table.#place(keys[at], keys[at + 1], ++table.size);
     return table;
   }
 
@@ -119,6 +119,7 @@ export class KeyTable {
     const slots = Math.max(2 * capacity, SMALL.slotsAKey * Math.min(capacity, SMALL.keys));
     this.#capacity = capacity;
     this.#mask = slots - 1;
-    this.#slots = new Int32Array(SLOT * slots);
+    // Memory that is read before it is written costs the system twice as much to hand over.
+    this.#slots = new Int32Array(SLOT * slots).fill(0);
   }
 }

@@ -1,5 +1,6 @@
 import { ASCII_WORD, characterOf, codePointAt, markHash, SILENT, utf8Length } from "./characters.ts";
 import { combine, HIGH_PRIME, HIGH_SEED, mix } from "./hash.ts";
+import { laneAt } from "./lanes.ts";
 import { Tokens } from "./tokens.ts";
 
 /**
@@ -18,6 +19,11 @@ const OPENING_TOKENS = 32;
 /** All families but words stop here. */
 export const LONGEST_TEXT = 2000;
 const EDGE = 32;
+const NOT_ASCII = 0x80808080;
+/** The table that finds repeats stays nearly empty, unless the text is huge. */
+const SLOTS_A_KEY = 8;
+const ROOMY_SLOTS = 2 ** 15;
+const LAST_TURN = 2 ** 30 - 1;
 const MOST_A_TOKEN = {
   stems: 1,
   pairs: 1,
@@ -26,11 +32,14 @@ const MOST_A_TOKEN = {
   neighbours: NEIGHBOURHOOD,
 };
 
+const LOWER_CASE = ASCII_WORD.map((lower, byte) => lower || byte);
+
 const fadeAt = (token: number) => Math.sqrt(OPENING_TOKENS / Math.max(token, OPENING_TOKENS));
 const FADES = new Float64Array(LONGEST_TEXT).map((_, token) => fadeAt(token));
 
 /** Features share a fixed space of 2^30 keys. */
-export const featureKey = (hash: number) => hash >>> 2;
+export const FEATURE_BITS = 30;
+export const featureKey = (hash: number) => hash >>> (32 - FEATURE_BITS);
 
 /** One family's distinct features in one text, with amounts whose squares add up to 1. */
 export class TextFeatures {
@@ -41,18 +50,16 @@ export class TextFeatures {
   /** The first and the last token of each feature. */
   sources = new Int32Array(0);
 
-  /** Finds repeats. A slot holds a position plus `#first`; one from an earlier text is below that, and so is free. */
+  /** Finds repeats. A slot holds a key and the turn in which it was met; one from an earlier turn is free. */
   #slots = new Int32Array(0);
-  #first = 1;
-  #mask = 0;
-  #squares = 0;
+  #turn = 0;
   readonly #letters = new Int32Array(LONGEST_WORD + 2);
   readonly #stems = new Int32Array(LONGEST_TEXT);
   #stemmed = false;
   #bytes: Uint8Array = new Uint8Array(0);
 
-  read(bytes: Uint8Array, start: number, end: number): void {
-    this.tokens.readPieces(bytes, start, end);
+  read(bytes: Uint8Array, start: number, end: number, mostTokens?: number): void {
+    this.tokens.readPieces(bytes, start, end, mostTokens);
     this.#bytes = bytes;
     this.#stemmed = false;
   }
@@ -71,8 +78,8 @@ export class TextFeatures {
       else if (family === "neighbours") this.#emitNeighbours(stems, count);
       else this.#emitPairs(stems, count, family === "phrases");
     }
-    const scale = 1 / Math.sqrt(this.#squares);
-    for (let index = 0; index < this.count; index++) this.amounts[index] *= scale;
+    this.#dropRepeats();
+    this.#weigh();
   }
 
   #emitPairs(stems: Int32Array, count: number, withTriples: boolean): void {
@@ -110,14 +117,30 @@ export class TextFeatures {
   }
 
   #stem(count: number): Int32Array {
+    const [bytes, stems, { spans }] = [this.#bytes, this.#stems, this.tokens];
     for (let token = 0; token < count && !this.#stemmed; token++) {
-      const length = this.#spell(token, STEM_LETTERS);
+      const start = spans[2 * token];
+      const length = spans[2 * token + 1] - start;
+      // Always as many steps, since a word's length cannot be foreseen; the byte after them may be a mark.
+      const lane = laneAt(bytes, start);
+      const all = lane | laneAt(bytes, start + 1);
       let hash = HIGH_SEED;
-      for (let at = 1; at <= length; at++) hash = Math.imul(hash ^ this.#letters[at], HIGH_PRIME);
-      this.#stems[token] = mix(hash);
+      for (let at = 0; at < STEM_LETTERS; at++) {
+        const next = Math.imul(hash ^ LOWER_CASE[(lane >> (8 * at)) & 255], HIGH_PRIME);
+        hash ^= (hash ^ next) & ((at - length) >> 31);
+      }
+      stems[token] = mix(
+        (all & NOT_ASCII) === 0 ? hash : this.#hashLetters(this.#spell(token, STEM_LETTERS)),
+      );
     }
     this.#stemmed = true;
     return this.#stems;
+  }
+
+  #hashLetters(length: number): number {
+    let hash = HIGH_SEED;
+    for (let at = 1; at <= length; at++) hash = Math.imul(hash ^ this.#letters[at], HIGH_PRIME);
+    return hash;
   }
 
   /** Puts a token's first folded letters in `#letters` from 1 on, each with its marks added to it. */
@@ -129,7 +152,7 @@ export class TextFeatures {
     for (let at = this.tokens.spans[2 * token]; at < end; ) {
       if (bytes[at] < 128) {
         if (length === most) break;
-        letters[++length] = ASCII_WORD[bytes[at]] || bytes[at];
+        letters[++length] = LOWER_CASE[bytes[at]];
         at++;
         continue;
       }
@@ -145,35 +168,54 @@ export class TextFeatures {
   }
 
   #begin(most: number): void {
-    this.#first += this.count;
-    this.count = this.#squares = 0;
-    if (most >= this.keys.length) {
-      const room = 2 ** Math.ceil(Math.log2(Math.max(most + 1, 256)));
-      this.keys = new Int32Array(room);
-      this.amounts = new Float64Array(room);
-      this.sources = new Int32Array(2 * room);
-      this.#slots = new Int32Array(4 * room);
-    }
-    this.#mask = Math.min(2 ** (36 - Math.clz32(most)), this.#slots.length) - 1;
-    if (this.#first < 2 ** 29) return;
-    this.#slots.fill(0);
-    this.#first = 1;
+    this.count = 0;
+    if (most < this.keys.length) return;
+    const room = 2 ** Math.ceil(Math.log2(Math.max(most + 1, 256)));
+    this.keys = new Int32Array(room);
+    this.amounts = new Float64Array(room);
+    this.sources = new Int32Array(2 * room);
+    this.#slots = new Int32Array(2 * Math.max(2 * room, Math.min(SLOTS_A_KEY * room, ROOMY_SLOTS)));
   }
 
   #emit(hash: number, first: number, last: number): void {
-    const key = featureKey(hash);
-    const slots = this.#slots;
-    let slot = key & this.#mask;
-    for (; slots[slot] >= this.#first; slot = (slot + 1) & this.#mask) {
-      if (this.keys[slots[slot] - this.#first] === key) return;
-    }
     const index = this.count++;
-    const amount = last < LONGEST_TEXT ? FADES[last] : fadeAt(last);
-    slots[slot] = this.#first + index;
-    this.keys[index] = key;
-    this.amounts[index] = amount;
+    this.keys[index] = featureKey(hash);
     this.sources[2 * index] = first;
     this.sources[2 * index + 1] = last;
-    this.#squares += amount * amount;
+  }
+
+  /** Whether a key is a repeat cannot be foreseen, so a repeat is written too, and then overwritten. */
+  #dropRepeats(): void {
+    if (this.#turn === LAST_TURN) this.#slots.fill(0);
+    this.#turn = (this.#turn % LAST_TURN) + 1;
+    const { keys, sources, count } = this;
+    const [slots, turn] = [this.#slots, this.#turn];
+    const mask = Math.min((2 * SLOTS_A_KEY) << (32 - Math.clz32(count)), slots.length) - 2;
+    let kept = 0;
+    for (let index = 0; index < count; index++) {
+      const key = keys[index];
+      let slot = (key << 1) & mask;
+      while ((Number(slots[slot + 1] === turn) & Number(slots[slot] !== key)) !== 0) slot = (slot + 2) & mask;
+      keys[kept] = key;
+      sources[2 * kept] = sources[2 * index];
+      sources[2 * kept + 1] = sources[2 * index + 1];
+      kept += Number(slots[slot + 1] !== turn);
+      slots[slot] = key;
+      slots[slot + 1] = turn;
+    }
+    this.count = kept;
+  }
+
+  #weigh(): void {
+    const { amounts, sources, count } = this;
+    let squares = 0;
+    for (let index = 0; index < count; index++) {
+      const last = sources[2 * index + 1];
+      const amount = last < LONGEST_TEXT ? FADES[last] : fadeAt(last);
+      amounts[index] = amount;
+      squares += amount * amount;
+    }
+    const scale = 1 / Math.sqrt(squares);
+    for (let index = 0; index < count; index++) amounts[index] *= scale;
   }
 }

@@ -16,6 +16,8 @@ import { tidy } from "./fold.ts";
 import { combine, HIGH_PRIME, HIGH_SEED, LOW_PRIME, LOW_SEED, mix } from "./hash.ts";
 import { decodeText } from "./row-batch.ts";
 
+const ALL = 2 ** 30 - 1;
+
 /** A text's tokens as keys, in buffers that the next text reuses. */
 export class Tokens {
   count = 0;
@@ -27,7 +29,7 @@ export class Tokens {
 
   /** A textbook's words: runs of letters, marks and digits; in unspaced scripts, characters and their pairs. */
   readWords(bytes: Uint8Array, start: number, end: number): void {
-    if (!this.#scan(bytes, start, end, false)) return;
+    if (!this.#scan(bytes, start, end, false, ALL)) return;
     const { keys, spans, roles, count } = this;
     for (let token = 1; token < count; token++) {
       const at = 2 * token;
@@ -37,29 +39,29 @@ export class Tokens {
     }
   }
 
-  /** Words, single symbols and single characters of unspaced scripts, in their order. */
-  readPieces(bytes: Uint8Array, start: number, end: number): void {
-    this.#scan(bytes, start, end, true);
+  /** Words, single symbols and single characters of unspaced scripts, in their order. It may stop after `most`. */
+  readPieces(bytes: Uint8Array, start: number, end: number, most = ALL): void {
+    this.#scan(bytes, start, end, true, most);
   }
 
   /** Tells whether there was an unspaced script. */
-  #scan(bytes: Uint8Array, start: number, end: number, symbols: boolean): boolean {
+  #scan(bytes: Uint8Array, start: number, end: number, symbols: boolean, most: number): boolean {
     this.count = 0;
     let unspaced = false;
     let at = isNull(bytes, start, end) ? end : start;
-    while (at < end) {
-      at = this.#scanAscii(bytes, at, end, symbols);
+    while (at < end && this.count < most) {
+      at = this.#scanAscii(bytes, at, end, symbols, most);
       unspaced ||= this.count > 0 && this.roles[this.count - 1] === UNSPACED;
     }
     return unspaced;
   }
 
   /** Reads up to the end of the first token that is not all ASCII, and returns where to resume. */
-  #scanAscii(bytes: Uint8Array, from: number, end: number, symbols: boolean): number {
+  #scanAscii(bytes: Uint8Array, from: number, end: number, symbols: boolean, most: number): number {
     if (this.count + end - from > this.roles.length) this.#grow(this.count + end - from);
     const { keys, spans, roles } = this;
     let count = this.count;
-    for (let at = from; at < end; at++) {
+    for (let at = from; at < end && count < most; at++) {
       const first = at;
       let high = HIGH_SEED;
       let low = LOW_SEED;

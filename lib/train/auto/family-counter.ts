@@ -1,6 +1,7 @@
 import type { SparseCounts } from "../../bayes/sparse-counts.ts";
-import { SortedKeys } from "../../values/sorted-keys.ts";
-import type { TextFeatures } from "../../values/text-features.ts";
+import { withRoom } from "../../room.ts";
+import { FEATURE_BITS, type TextFeatures } from "../../values/text-features.ts";
+import { KeySorter } from "./key-sorter.ts";
 
 /** One family's features, in the order of their keys, with their mass in each class. */
 export interface FamilyCounts {
@@ -11,114 +12,151 @@ export interface FamilyCounts {
   frail?: Uint8Array;
 }
 
-/** A slot holds a key plus one, and its newest entry shifted past two bits that count its texts up to three. */
-const SLOT = 2;
+/** A pile is sorted within the processor's cache, and all piles' ends fit there too. */
+const PILES = { size: 4096, most: 256 };
+
+/** The occurrences of the features whose keys start with the same bits, in the order of their arrival. */
+class Pile {
+  size = 0;
+  keys: Int32Array;
+  masses: Float32Array;
+  labels: Uint16Array;
+
+  constructor(keys: Int32Array, masses: Float32Array, labels: Uint16Array) {
+    this.keys = keys;
+    this.masses = masses;
+    this.labels = labels;
+  }
+
+  grow(): void {
+    this.keys = withRoom(this.keys, this.size + 1);
+    this.masses = withRoom(this.masses, this.size + 1);
+    this.labels = withRoom(this.labels, this.size + 1);
+  }
+}
 
 /**
- * Counts features that are too many for a grid of features by classes. Texts must come class by class, so
- * that a feature's entry for the present class, if it has one, is its newest.
+ * Counts features by sorting them. Most pairs of words occur once, so a hash table of them would be huge, and
+ * every count in it a wait for memory. Texts must come class by class.
  */
 export class FamilyCounter {
   /** The features of all texts, and their amounts, added up. */
   occurrences = 0;
   total = 0;
-  #slots = new Int32Array(SLOT * 1024);
-  #features = 0;
-  #entries = 0;
-  #masses: Float64Array = new Float64Array(1024);
-  /** The feature's entry before this one, or -1. */
-  #earlier: Int32Array = new Int32Array(1024);
-  #classes: Uint16Array = new Uint16Array(1024);
-  #label = -1;
-  #firstOfClass = 0;
+  readonly #piles: Pile[];
+  /** The bits of a key that do not choose its pile. */
+  readonly #bits: number;
+
+  /** `expected`: roughly how many features all the texts have. */
+  constructor(expected: number) {
+    const pileBits = Math.ceil(Math.log2(Math.max(Math.min(expected / PILES.size, PILES.most), 1)));
+    this.#bits = FEATURE_BITS - pileBits;
+    const room = Math.ceil(expected / 2 ** pileBits);
+    // Piles start as parts of large arrays, of which the system hands over only what gets used.
+    const all = room << pileBits;
+    const [keys, masses, labels] = [new Int32Array(all), new Float32Array(all), new Uint16Array(all)];
+    this.#piles = Array.from({ length: 2 ** pileBits }, (_, pile) => {
+      const [from, to] = [pile * room, (pile + 1) * room];
+      return new Pile(keys.subarray(from, to), masses.subarray(from, to), labels.subarray(from, to));
+    });
+  }
 
   add({ keys, amounts, count }: TextFeatures, label: number, mass: number): void {
-    if (label !== this.#label) [this.#label, this.#firstOfClass] = [label, this.#entries];
-    this.#reserve(count);
-    const [slots, masses, earlier, classes] = [this.#slots, this.#masses, this.#earlier, this.#classes];
-    const mask = slots.length - SLOT;
-    const firstOfClass = this.#firstOfClass;
-    let entries = this.#entries;
+    const [piles, bits] = [this.#piles, this.#bits];
     let total = 0;
     for (let index = 0; index < count; index++) {
-      const stored = keys[index] + 1;
-      let slot = (stored * SLOT) & mask;
-      while (slots[slot] !== stored && slots[slot] !== 0) slot = (slot + SLOT) & mask;
-      const texts = slots[slot + 1] & 3;
-      let entry = texts === 0 ? -1 : slots[slot + 1] >> 2;
-      if (entry < firstOfClass) {
-        if (texts === 0) this.#features++;
-        slots[slot] = stored;
-        earlier[entries] = entry;
-        classes[entries] = label;
-        entry = entries++;
-      }
-      slots[slot + 1] = (entry << 2) | Math.min(texts + 1, 3);
-      masses[entry] += mass * amounts[index];
+      const pile = piles[keys[index] >> bits];
+      if (pile.size === pile.keys.length) pile.grow();
+      const at = pile.size++;
+      pile.keys[at] = keys[index];
+      pile.masses[at] = mass * amounts[index];
+      pile.labels[at] = label;
       total += amounts[index];
     }
-    this.#entries = entries;
     this.occurrences += mass * count;
     this.total += mass * total;
   }
 
-  /** Past `mostWithSingles` features, those that only one text has are dropped. */
+  /** Past about `mostWithSingles` features, those that only one text has are dropped. */
   finish(mostWithSingles: number): FamilyCounts {
-    const [slots, masses, earlier] = [this.#slots, this.#masses, this.#earlier];
-    const fewestTexts = this.#features > mostWithSingles ? 2 : 1;
-    const found = new Int32Array(this.#features);
-    let size = 0;
-    for (let slot = 0; slot < slots.length; slot += SLOT) {
-      if ((slots[slot + 1] & 3) >= fewestTexts) found[size++] = slots[slot] - 1;
+    const piles = this.#piles;
+    const sorter = new KeySorter();
+    const writer = new CountsWriter(piles.reduce((total, { size }) => total + size, 0));
+    let keepsSingles: boolean | undefined;
+    for (const pile of piles) {
+      sorter.sort(pile.keys, pile.size, this.#bits);
+      // Keys are spread evenly, so the first pile tells how many there are.
+      keepsSingles ??= distinctIn(sorter.keys, pile.size) * piles.length <= mostWithSingles;
+      writer.write(pile, sorter, keepsSingles);
     }
-    const keys = found.slice(0, size).sort();
-    const index = new SortedKeys(keys, 0);
-    const states = new Int32Array(size);
-    for (let slot = 0; slot < slots.length; slot += SLOT) {
-      if ((slots[slot + 1] & 3) >= fewestTexts) states[index.find(slots[slot] - 1)] = slots[slot + 1];
-    }
-    const offsets = new Int32Array(size + 1);
-    const classes = new Uint16Array(this.#entries - (this.#features - size));
-    const counts = new Float64Array(classes.length);
-    // Filled from the end, because each feature's entries are linked from the newest back.
-    let to = classes.length;
-    for (let feature = size - 1; feature >= 0; feature--) {
-      offsets[feature + 1] = to;
-      for (let entry = states[feature] >> 2; entry >= 0; entry = earlier[entry]) {
-        classes[--to] = this.#classes[entry];
-        counts[to] = masses[entry];
-      }
-    }
-    const frail =
-      fewestTexts === 2 ? new Uint8Array(states.map((state) => Number((state & 3) === 2))) : undefined;
-    return { keys, buckets: 0, table: { offsets, classes, counts }, frail };
+    return writer.finish(keepsSingles === true);
+  }
+}
+
+function distinctIn(sorted: Int32Array, count: number): number {
+  let distinct = 0;
+  for (let at = 0; at < count; at++) distinct += Number(sorted[at] !== sorted[at + 1]);
+  return distinct;
+}
+
+/** Its arrays have room for every occurrence; the part that is never written takes no memory. */
+class CountsWriter {
+  #features = 0;
+  #entries = 0;
+  readonly #keys: Int32Array;
+  readonly #frail: Uint8Array;
+  readonly #table: SparseCounts;
+
+  constructor(most: number) {
+    this.#keys = new Int32Array(most);
+    this.#frail = new Uint8Array(most);
+    this.#table = {
+      offsets: new Int32Array(most + 1),
+      classes: new Uint16Array(most),
+      counts: new Float64Array(most),
+    };
   }
 
-  #reserve(count: number): void {
-    if (this.#entries + count > this.#masses.length) {
-      const length = 2 * (this.#entries + count);
-      const [masses, earlier, classes] = [
-        new Float64Array(length),
-        new Int32Array(length),
-        new Uint16Array(length),
-      ];
-      masses.set(this.#masses);
-      earlier.set(this.#earlier);
-      classes.set(this.#classes);
-      [this.#masses, this.#earlier, this.#classes] = [masses, earlier, classes];
+  /** Each occurrence writes its feature and its entry; the last of either moves on. */
+  write({ size, masses, labels }: Pile, { keys: sorted, places }: KeySorter, keepsSingles: boolean): void {
+    const [keys, frail] = [this.#keys, this.#frail];
+    const { offsets, classes, counts } = this.#table;
+    const fewestTexts = keepsSingles ? 1 : 2;
+    let features = this.#features;
+    let entries = this.#entries;
+    let texts = 0;
+    let mass = 0;
+    for (let at = 0; at < size; at++) {
+      const label = labels[places[at]];
+      const endsFeature = Number(sorted[at] !== sorted[at + 1]);
+      const endsEntry = endsFeature | Number(label !== labels[places[Math.min(at + 1, size - 1)]]);
+      const isKept = 1 - (endsFeature & Number(++texts < fewestTexts));
+      mass += masses[places[at]];
+      classes[entries] = label;
+      counts[entries] = mass;
+      entries += endsEntry & isKept;
+      keys[features] = sorted[at];
+      frail[features] = Number(texts === 2);
+      offsets[features + 1] = entries;
+      features += endsFeature & isKept;
+      mass *= 1 - endsEntry;
+      texts &= endsFeature - 1;
     }
-    while (SLOT * (this.#features + count) > 0.6 * this.#slots.length) {
-      const old = this.#slots;
-      const slots = new Int32Array(2 * old.length);
-      const mask = slots.length - SLOT;
-      for (let from = 0; from < old.length; from += SLOT) {
-        if (old[from] === 0) continue;
-        let slot = (old[from] * SLOT) & mask;
-        while (slots[slot] !== 0) slot = (slot + SLOT) & mask;
-        slots[slot] = old[from];
-        slots[slot + 1] = old[from + 1];
-      }
-      this.#slots = slots;
-    }
+    this.#features = features;
+    this.#entries = entries;
+  }
+
+  finish(keptSingles: boolean): FamilyCounts {
+    const { offsets, classes, counts } = this.#table;
+    return {
+      keys: this.#keys.subarray(0, this.#features),
+      buckets: 0,
+      table: {
+        offsets: offsets.subarray(0, this.#features + 1),
+        classes: classes.subarray(0, this.#entries),
+        counts: counts.subarray(0, this.#entries),
+      },
+      frail: keptSingles ? undefined : this.#frail.subarray(0, this.#features),
+    };
   }
 }

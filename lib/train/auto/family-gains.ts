@@ -1,5 +1,7 @@
 import { sum } from "../../bayes/posterior.ts";
+import { quickLog } from "../../bayes/quick-log.ts";
 import { classTotals } from "../../bayes/sparse-counts.ts";
+import { withRoom } from "../../room.ts";
 import { SortedKeys } from "../../values/sorted-keys.ts";
 import type { TextFeatures } from "../../values/text-features.ts";
 import type { FamilyCounts } from "./family-counter.ts";
@@ -36,11 +38,16 @@ export class FamilyGains {
     const shapes = new Float32Array(4 * masses.length);
     const totals = new Float64Array(2 * counts.keys.length);
     for (let feature = 0; feature < counts.keys.length; feature++) {
+      let total = 0;
+      let squares = 0;
       for (let entry = offsets[feature]; entry < offsets[feature + 1]; entry++) {
-        shapeInto(shapes, 4 * entry, masses[entry] * perCount);
-        totals[2 * feature] += shapes[4 * entry];
-        totals[2 * feature + 1] += shapes[4 * entry] ** 2;
+        const mass = Math.fround(masses[entry] * perCount);
+        shapeInto(shapes, 4 * entry, mass);
+        total += mass;
+        squares += mass * mass;
       }
+      totals[2 * feature] = total;
+      totals[2 * feature + 1] = squares;
     }
     const sizes = classTotals(counts.table, tunable.length).map((size) => Math.fround(size * perCount) + 1);
     // Tuning saw no class smaller than this, so its weight says nothing of one that is.
@@ -65,19 +72,19 @@ export class FamilyGains {
     stride: number,
   ): void {
     const { offsets, classes } = this.counts.table;
-    const { frail } = this.counts;
     const shapes = this.#shapes;
+    const count = this.#findKnown(text, ownMass * this.#scale);
+    const [features, amounts] = [found, foundAmounts];
     let known = 0;
-    for (let index = 0; index < text.count; index++) {
-      const feature = this.#index.find(text.keys[index]);
-      if (feature < 0 || frail?.[feature]) continue;
-      const amount = text.amounts[index];
-      const own = ownMass * amount * this.#scale;
+    for (let index = 0; index < count; index++) {
+      const feature = features[index];
+      const amount = amounts[index];
+      const own = ownMass * this.#scale * amount;
       const total = this.#totals[2 * feature] - own;
-      if (total <= 1e-3 * own) continue;
       known += amount;
-      let ownEntry = offsets[feature];
-      while (classes[ownEntry] !== ownLabel && ownEntry < offsets[feature + 1] - 1) ownEntry++;
+      // Classes rise, so the entry is no further in than the class's number.
+      let ownEntry = Math.min(offsets[feature] + ownLabel, offsets[feature + 1] - 1);
+      while (classes[ownEntry] > ownLabel && ownEntry > offsets[feature]) ownEntry--;
       const before = shapes[4 * ownEntry];
       const after = before - own > 1e-3 * own ? before - own : 0;
       const squares = Math.max(this.#totals[2 * feature + 1] - before * before, 0) + after * after;
@@ -113,6 +120,25 @@ export class FamilyGains {
     }
     this.#liftLoneExamples(gains, lift);
     return { gains, unseen: this.#logSizes.map((size) => inGainUnits(size * weights[GAINS])) };
+  }
+
+  /** Lists the text's features that others have too. With no branch to guess, their reads all overlap. */
+  #findKnown({ keys, amounts, count }: TextFeatures, ownScale: number): number {
+    if (this.counts.keys.length === 0) return 0;
+    if (found.length < count)
+      [found, foundAmounts] = [withRoom(found, count, 0), withRoom(foundAmounts, count, 0)];
+    const [features, kept, totals, { frail }] = [found, foundAmounts, this.#totals, this.counts];
+    this.#index.findAll(keys, count, features);
+    let size = 0;
+    for (let index = 0; index < count; index++) {
+      const isFound = ~features[index] >>> 31;
+      const feature = features[index] & -isFound;
+      const own = ownScale * amounts[index];
+      features[size] = feature;
+      kept[size] = amounts[index];
+      size += isFound & Number(totals[2 * feature] - own > 1e-3 * own) & (frail ? 1 - frail[feature] : 1);
+    }
+    return size;
   }
 
   #addGains(
@@ -165,11 +191,13 @@ export class FamilyGains {
   }
 }
 
+let found = new Int32Array(0);
+let foundAmounts = new Float64Array(0);
 const keptShape = new Float32Array(4);
 
 function shapeInto(shapes: Float32Array, at: number, mass: number): void {
   shapes[at] = mass;
-  shapes[at + 1] = Math.log(1 + mass / LIGHT);
-  shapes[at + 2] = Math.log(1 + mass / HEAVY);
+  shapes[at + 1] = quickLog(1 + mass * (1 / LIGHT));
+  shapes[at + 2] = quickLog(1 + mass * (1 / HEAVY));
   shapes[at + 3] = Math.sqrt(mass);
 }

@@ -19,6 +19,7 @@ export class ScoreMatrix {
   }
 
   add(views: readonly View[]): void {
+    if (views.length === 0) return;
     const { observations, classCount, stride, values } = this;
     const added = views.map((view) => {
       this.width += view.width;

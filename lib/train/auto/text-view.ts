@@ -1,6 +1,6 @@
 import { shares, sum } from "../../bayes/posterior.ts";
 import { classTotals, featureTotals, type SparseCounts } from "../../bayes/sparse-counts.ts";
-import { type Family, TextFeatures } from "../../values/text-features.ts";
+import { type Family, LONGEST_TEXT, TextFeatures } from "../../values/text-features.ts";
 import { type DataColumn, largest, NAMED_FEATURES } from "../fitting/data-column.ts";
 import { FamilyCounter, type FamilyCounts } from "./family-counter.ts";
 import { FamilyGains, GAINS, SCORES } from "./family-gains.ts";
@@ -20,6 +20,9 @@ const MOST_WITH_SINGLES = {
   neighbours: 2e4,
 };
 
+/** From this many counts on, a family adds a megabyte or two to the model. Words always stay. */
+const COSTLY_ENTRIES = 500_000;
+
 export interface TextOptions {
   /** The rich families make some twenty features of a token, and pay where texts are short and not many. */
   rich: boolean;
@@ -30,10 +33,11 @@ export interface TextOptions {
 export class TextView implements View {
   readonly columns: number[];
   readonly width: number;
+  readonly costlySlots: number[][];
   readonly #data: DataColumn;
   readonly #observations: Observations;
   readonly #columnCount: number;
-  readonly #families: { name: Family; gains: FamilyGains }[];
+  readonly #families: { name: Family; gains: FamilyGains; slot: number }[];
   readonly #text = new TextFeatures();
   #remembered?: (Float32Array | undefined)[];
 
@@ -53,21 +57,27 @@ export class TextView implements View {
 
     // Words were counted over all the data; there the sample only has to tell a word's mean amount.
     const step = (name: Family) => (partial && name === "words" ? Math.ceil(labels.length / 500) : 1);
-    const counters = names.map((name) => ({ name, every: step(name), counter: new FamilyCounter() }));
+    const tokens = data.meanTokens(observations.rows) * labels.length;
+    const counters = names.map((name) => ({
+      name,
+      every: step(name),
+      counter: new FamilyCounter(tokens / step(name)),
+    }));
     for (let observation = 0; observation < labels.length; observation++) {
       if (mass[observation] === 0) continue;
-      this.#read(observation);
+      this.#read(observation, observation % step("words") === 0 ? undefined : LONGEST_TEXT);
       for (const { name, every, counter } of counters) {
         if (observation % every !== 0) continue;
         this.#text.extract(name);
         counter.add(this.#text, labels[observation], mass[observation]);
       }
     }
-    this.#families = counters.map(({ name, counter }) => {
+    this.#families = counters.map(({ name, counter }, family) => {
       const ofAll = name === "words" ? partial : undefined;
       const meanAmount = counter.total / counter.occurrences || 1;
       return {
         name,
+        slot: family * SCORES,
         gains: new FamilyGains(
           ofAll ? wordsOfAll(data) : counter.finish(MOST_WITH_SINGLES[name]),
           ofAll?.unit ?? 1,
@@ -76,6 +86,11 @@ export class TextView implements View {
         ),
       };
     });
+    this.costlySlots = this.#families.flatMap(({ gains }, family) =>
+      family > 0 && gains.counts.table.counts.length >= COSTLY_ENTRIES
+        ? [Array.from({ length: SCORES }, (_, score) => family * SCORES + score)]
+        : [],
+    );
   }
 
   /** Keeps scores from now on, for when each observation will be asked for again. */
@@ -102,7 +117,7 @@ export class TextView implements View {
     });
   }
 
-  score(observation: number, into: Float64Array): boolean {
+  score(observation: number, into: Float64Array, weights?: Float64Array): boolean {
     const { classCount, labels, own, rows } = this.#observations;
     const { width } = this;
     const size = classCount * width;
@@ -116,10 +131,11 @@ export class TextView implements View {
     const ownMass = massOfRecord(this.#observations, own, observation, (one, other) =>
       this.#data.sameCells(rows[one], rows[other]),
     );
-    this.#families.forEach(({ name, gains }, family) => {
+    const families = this.#weighted(weights);
+    for (const { name, gains, slot } of families) {
       this.#text.extract(name);
-      gains.score(this.#text, labels[observation], ownMass, into, family * SCORES, width);
-    });
+      gains.score(this.#text, labels[observation], ownMass, into, slot, width);
+    }
     let known = false;
     for (let slot = 0; slot < width; slot++) {
       let total = 0;
@@ -127,15 +143,17 @@ export class TextView implements View {
       for (let at = slot; at < size; at += width) into[at] = Math.fround(into[at] - total / classCount);
       known ||= total !== 0;
     }
-    if (known && this.#remembered) this.#remembered[observation] = new Float32Array(into.subarray(0, size));
+    if (known && this.#remembered && families.length === this.#families.length)
+      this.#remembered[observation] = new Float32Array(into.subarray(0, size));
     return known;
   }
 
   emit(weights: Float64Array, model: ModelBuilder): void {
     const [column] = this.columns;
+    const families = this.#weighted(weights);
     // Twice what makes up for the prior, so that half of the example is enough.
-    const lift = (2 * Math.log(sum(this.#observations.totals))) / this.#families.length;
-    model.columns[column].families = this.#families.map(({ name, gains }, family) => {
+    const lift = (2 * Math.log(sum(this.#observations.totals))) / families.length;
+    model.columns[column].families = families.map(({ name, gains, slot }, family) => {
       const { keys, buckets, table } = gains.counts;
       const { offsets, classes } = table;
       model.add({
@@ -144,7 +162,7 @@ export class TextView implements View {
         family,
         offsets,
         classes,
-        ...gains.collapse(weights.subarray(family * SCORES), lift),
+        ...gains.collapse(weights.subarray(slot), lift),
       });
       return { name, keys, buckets };
     });
@@ -153,10 +171,15 @@ export class TextView implements View {
     model.columns[column].names = this.#data.spellWords(common, (id) => words.keys[id], words.buckets);
   }
 
-  #read(observation: number): void {
+  #weighted(weights?: Float64Array) {
+    const hasWeight = (slot: number) => weights?.subarray(slot, slot + SCORES).some((weight) => weight !== 0);
+    return this.#families.filter(({ slot }) => slot === 0 || (hasWeight(slot) ?? true));
+  }
+
+  #read(observation: number, mostTokens?: number): void {
     const { bytes, bounds } = this.#data.batch;
     const at = this.#data.at(this.#observations.rows[observation]);
-    this.#text.read(bytes, bounds[at], bounds[at + 1]);
+    this.#text.read(bytes, bounds[at], bounds[at + 1], mostTokens);
   }
 }
 

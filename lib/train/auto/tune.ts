@@ -35,7 +35,9 @@ const BUDGET = { table: 4e6, text: 1.2e7, tokens: 3e7, wide: 2e7 };
 /** Finding a feature costs about as much as adding its gains to this many classes. */
 const COST_OF_A_LOOKUP = 20;
 const ROWS = { fewest: 400, mostWithText: 8000, mostWithTextOfAPart: 4000, screening: 2000 };
-const STEPS = { singles: 15, all: 40 };
+const STEPS = { singles: 15, all: 40, without: 6 };
+/** What costly slots must take off the loss: a share of it, beyond what each would by chance. */
+const WORTHWHILE = { share: 0.01, aSlot: 0.5 };
 
 /** Counts the views, and fits their weights to the scores that observations get when they are left out. */
 export function tune(observations: Observations, { tables, textsOf, wide, tokensPerRow }: Material): Tuned {
@@ -58,11 +60,12 @@ export function tune(observations: Observations, { tables, textsOf, wide, tokens
   const rows = spread(observations, Math.max(affordable, ROWS.fewest));
   const matrix = new ScoreMatrix(rows.observations, classCount, tableSlots + textSlots);
   const logPriors = shares(observations.totals).map(Math.log);
-  const fitWeights = (views: readonly View[], steps: number, from: Float64Array) => {
+  const fitWeights = (views: readonly View[], steps: number, from: Float64Array, silent: number[] = []) => {
     matrix.add(views);
     const loss = new TuningLoss(matrix, rows, logPriors);
     const start = loss.centre.slice();
     start.set(from);
+    loss.silence(silent, start);
     return { loss, point: minimise(loss, start, steps) };
   };
   const hasGroups = table.mostGroups > 0;
@@ -73,6 +76,15 @@ export function tune(observations: Observations, { tables, textsOf, wide, tokens
   );
   if (hasGroups)
     fitted = fitWeights(table.groups(rows.observations, fitted.loss.probabilities), STEPS.all, fitted.point);
+  let silent: number[] = [];
+  for (const { view, slot } of matrix.views) {
+    for (const costly of view.costlySlots ?? []) {
+      const fewer = [...silent, ...costly.map((own) => slot + own)];
+      const trial = fitWeights([], STEPS.without, fitted.point, fewer);
+      const bar = (1 + WORTHWHILE.share) * fitted.loss.value + WORTHWHILE.aSlot * costly.length;
+      if (trial.loss.value < bar) [fitted, silent] = [trial, fewer];
+    }
+  }
 
   const { weights, probabilities } = fitted.loss;
   const views = matrix.views.map(({ view, slot }) => ({
@@ -168,7 +180,7 @@ export function scoreObservations({ views, bias }: Tuned, observations: Int32Arr
   observations.forEach((observation, row) => {
     scores.set(bias, row * classCount);
     for (const { view, weights } of views) {
-      if (!view.score(observation, part)) continue;
+      if (!view.score(observation, part, weights)) continue;
       for (let label = 0, at = 0; label < classCount; label++) {
         for (const stop = at + view.width; at < stop; at++)
           scores[row * classCount + label] += weights[at] * part[at];

@@ -12,6 +12,7 @@ export interface TuningRows {
 /** With more classes there are too few rows of each for weights of their own; with two there is no need. */
 const CLASSES_WITH_OWN_WEIGHTS = { from: 3, to: 32 };
 const OWN_WEIGHT_RIDGE = 2;
+const IMMOVABLE = 1e15;
 /** Classes less likely than this do not move the gradient, or the curvature. */
 const NEGLIGIBLE = { error: 1e-4, probability: 1e-3 };
 
@@ -33,12 +34,14 @@ export class TuningLoss implements Objective {
   /** At the point evaluated last: `weights[label * width + slot]`, and each row's probabilities. */
   readonly weights: Float64Array;
   readonly probabilities: Float64Array;
+  value = 0;
   readonly #matrix: ScoreMatrix;
   readonly #rows: TuningRows;
   readonly #ridge: Float64Array;
   readonly #toll: Float64Array;
   /** Where each slot's shared weight is in a point, and one more for the end. */
   readonly #starts: number[];
+  readonly #silent: number[] = [];
 
   constructor(matrix: ScoreMatrix, rows: TuningRows, logPriors: Float64Array) {
     const { classCount, width } = matrix;
@@ -81,6 +84,7 @@ export class TuningLoss implements Objective {
     const { labels, weights: rowWeights, tunable } = this.#rows;
     const { weights, probabilities, centre } = this;
     let loss = 0;
+    for (const at of this.#silent) point[at] = 0;
     for (let at = 0; at < point.length; at++) {
       loss += 0.5 * this.#ridge[at] * (point[at] - centre[at]) ** 2 + this.#toll[at] * point[at];
       gradient[at] = this.#ridge[at] * (point[at] - centre[at]) + this.#toll[at];
@@ -112,7 +116,20 @@ export class TuningLoss implements Objective {
       gradient[shared] += slopes[at];
       if (own >= 0) gradient[own] += slopes[at];
     });
+    for (const at of this.#silent) gradient[at] = 0;
+    this.value = loss;
     return loss;
+  }
+
+  /** Holds these slots' weights at zero, here and in `point`. */
+  silence(slots: readonly number[], point: Float64Array): void {
+    for (const slot of slots) {
+      for (let at = this.#starts[slot]; at < this.#starts[slot + 1]; at++) {
+        this.#silent.push(at);
+        this.#ridge[at] = IMMOVABLE;
+        this.centre[at] = point[at] = 0;
+      }
+    }
   }
 
   /** The Hessian's diagonal; but a text's scores are nearly alike, so each text gets its whole block. */

@@ -22,8 +22,13 @@ export interface View {
   priors(spread: (slot: number) => number, rows: number): WeightPrior[];
   /** Must be told of observations before they are scored. */
   prepare?(observations: Int32Array): void;
-  /** Writes `into[label * width + slot]` with the observation left out. False, when all would be zero. */
-  score(observation: number, into: Float64Array): boolean;
+  /** Runs of its slots that make a model so much larger and slower that they must earn their place. */
+  costlySlots?: number[][];
+  /**
+   * Writes `into[label * width + slot]` with the observation left out. False, when all would be zero.
+   * Given its `weights`, it may pass over the slots that have none.
+   */
+  score(observation: number, into: Float64Array, weights?: Float64Array): boolean;
   /** `weights[label * width + slot]`. */
   emit(weights: Float64Array, model: ModelBuilder): void;
 }

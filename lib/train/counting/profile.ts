@@ -127,7 +127,8 @@ export function observeOther(
   if (visible === 0) return false;
   const mayMarkMissing = visible <= LONGEST_MISSING_MARK && digits <= 1;
   if (mayMarkMissing && isMissingNumber(decodeText(bytes, start, end))) return false;
-  if (visible <= LONGEST_DATE && digits >= 4 && isDate(bytes, start, end)) profile.dates += times;
+  if (visible <= LONGEST_DATE && spaced < OPENING_WORDS && digits >= 4 && isDate(bytes, start, end))
+    profile.dates += times;
   profile.others += times;
   // Three codes or more with spaces between them read as a text too.
   profile.words += times * Math.max(letters > 1 ? words + 1 : words, spaced >= 3 ? spaced : 0);

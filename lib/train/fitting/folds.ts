@@ -1,11 +1,10 @@
-import { mergeMoments } from "../../bayes/gaussian.ts";
 import { argmax } from "../../bayes/posterior.ts";
 import { FORMAT, type Model } from "../../classify/artifact.ts";
 import { margin } from "../../classify/explain.ts";
 import { RowScorer } from "../../classify/row-scorer.ts";
-import { Vocabulary } from "../../values/vocabulary.ts";
-import type { ColumnCounts, FeatureCounts, NumberCounts } from "../counting/column-counter.ts";
+import type { ColumnCounts } from "../counting/column-counter.ts";
 import { type Dataset, pickRows, standingFor } from "./dataset.ts";
+import { foldRemover } from "./fold-counts.ts";
 import type { HeldOutScores, Learned } from "./learned.ts";
 import { repeatsOf } from "./repeats.ts";
 
@@ -33,16 +32,14 @@ export function scoreInFolds(dataset: Dataset, build: Build): Pick<Learned, "hel
   const withheld = sample.weights.map((weight, row) => weight / times[row]);
   heldOut.repeats = Float64Array.from(rows, (row) => times[row]);
   const folds = foldCount(dataset, rows, withheld);
+  const removers = columns.map((column) => foldRemover(column, classes.length));
   for (let fold = 0; fold < folds; fold++) {
     const labels = new Int32Array(sample.labels.length).fill(-1);
     for (let index = fold; index < rows.length; index += folds)
       labels[rows[index]] = sample.labels[rows[index]];
-    const rest = columns.map((column) => {
-      const { numbers, features } = column.countSample(labels, withheld, classes.length);
-      return numbers
-        ? { numbers: numbersWithout(column.moments, numbers) }
-        : { features: featuresWithout(column.features, features as FeatureCounts) };
-    });
+    const rest = columns.map((column, index) =>
+      removers[index](column.countSample(labels, withheld, classes.length)),
+    );
     const model = build(rest);
     // The sample's columns go by their keys.
     const keyed = model.columns.map((column, index) => ({ ...column, name: columns[index].key }));
@@ -99,59 +96,4 @@ function scoreRow(
     for (const column of term.columns)
       support[column] += (push * heldOut.weights[index]) / term.columns.length;
   }
-}
-
-function numbersWithout(all: NumberCounts, part: NumberCounts): NumberCounts {
-  const rest = {
-    weights: all.weights.slice(),
-    means: all.means.slice(),
-    squares: all.squares.slice(),
-    positives: all.positives.map((weight, label) => weight - part.positives[label]),
-  };
-  mergeMoments(rest, part, (label) => label, -1);
-  return rest;
-}
-
-/** What is left of a count after this share of it, is rounding. */
-const DUST = 1e-9;
-
-function featuresWithout(all: FeatureCounts, part: FeatureCounts): FeatureCounts {
-  const { offsets, classes } = all.table;
-  const counts = all.table.counts.slice();
-  const keys = all.vocabulary.keys.slice();
-  const vocabulary = new Vocabulary(all.vocabulary);
-  const taken = part.table;
-  for (let feature = 0; feature < taken.offsets.length - 1; feature++) {
-    const id = vocabulary.find(part.vocabulary.keys[2 * feature], part.vocabulary.keys[2 * feature + 1]);
-    let entry = offsets[id];
-    for (let at = taken.offsets[feature]; at < taken.offsets[feature + 1]; at++) {
-      while (classes[entry] < taken.classes[at]) entry++;
-      const left = counts[entry] - taken.counts[at];
-      counts[entry] = left > DUST * counts[entry] ? left : 0;
-    }
-  }
-  // Features that only the fold had must leave the vocabulary; the rest move up in place.
-  const table = { offsets: new Int32Array(offsets.length), classes: classes.slice(), counts };
-  let features = 0;
-  let entries = 0;
-  for (let id = 0; id < offsets.length - 1; id++) {
-    for (let entry = offsets[id]; entry < offsets[id + 1]; entry++) {
-      if (counts[entry] === 0) continue;
-      table.classes[entries] = classes[entry];
-      counts[entries++] = counts[entry];
-    }
-    if (entries === table.offsets[features]) continue;
-    keys[2 * features] = keys[2 * id];
-    keys[2 * features + 1] = keys[2 * id + 1];
-    table.offsets[++features] = entries;
-  }
-  return {
-    vocabulary: { keys: keys.subarray(0, 2 * features), buckets: all.vocabulary.buckets },
-    table: {
-      offsets: table.offsets.subarray(0, features + 1),
-      classes: table.classes.subarray(0, entries),
-      counts: counts.subarray(0, entries),
-    },
-    documents: all.documents.map((weight, label) => weight - part.documents[label]),
-  };
 }
