@@ -1,4 +1,5 @@
 import { sum } from "../../bayes/posterior.ts";
+import { quickLog } from "../../bayes/quick-log.ts";
 import { type Axis, blurred, cellCount, cellOf } from "./axes.ts";
 import { massOfRecord, type Observations } from "./observations.ts";
 import { optional, type View } from "./view.ts";
@@ -61,7 +62,7 @@ export class CellCounts {
     for (let label = 0, at = cell * byClass.length; label < byClass.length; label++, at++) {
       const alpha = this.#alphas[label];
       const less = label === ownLabel ? own : 0;
-      into[label] = Math.log(
+      into[label] = quickLog(
         (Math.max(counts[at] - less, 0) + alpha) / (rate * Math.max(byClass[label] - less, 0) + alpha),
       );
     }

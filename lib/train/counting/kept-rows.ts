@@ -1,5 +1,6 @@
 import { withRoom } from "../../room.ts";
 import { KeyTable } from "../../values/key-table.ts";
+import { PACKING_ROOM } from "./sample.ts";
 
 /** A kept row is this many numbers side by side; `Sample` says what they mean. */
 export const FIELDS = 11;
@@ -16,10 +17,15 @@ export const LAYOUT = 8;
 export const START = 9;
 export const SIZE = 10;
 
+/** Growing step by step would copy a large sample many times, and room that is never written takes no memory. */
+const SMALL_BYTES = 2 ** 22;
+const LARGE_BYTES = 2 ** 26;
+
 /** The sampler's storage: no object a row, since hundreds of thousands come and go. */
 export class KeptRows {
   fields = new Float64Array(4 * FIELDS);
   bytes = new Uint8Array(256);
+  view = new DataView(this.bytes.buffer);
   readonly #index = new KeyTable();
   #used = 0;
 
@@ -41,8 +47,15 @@ export class KeptRows {
 
   /** Gives the row new room for its cells, and returns where that starts in `bytes`. */
   claim(at: number, size: number): number {
-    if (this.#used + size > this.bytes.length)
-      this.bytes = withRoom(this.bytes, this.#used + size, this.#used);
+    const needed = this.#used + size + PACKING_ROOM;
+    if (needed > this.bytes.length) {
+      this.bytes = withRoom(
+        this.bytes,
+        needed > SMALL_BYTES ? Math.max(needed, LARGE_BYTES) : needed,
+        this.#used,
+      );
+      this.view = new DataView(this.bytes.buffer);
+    }
     this.fields[at + START] = this.#used;
     this.fields[at + SIZE] = size;
     this.#used += size;

@@ -1,3 +1,4 @@
+import { laneAt } from "../../values/lanes.ts";
 import type { RowBatch } from "../../values/row-batch.ts";
 
 /** Distinct rows in parallel arrays, by class and then by id. */
@@ -38,12 +39,16 @@ export function packedSize({ bounds, columns }: RowBatch, row: number, positions
   return size;
 }
 
-/** Returns where the row ends in `into`. */
+/** Cells are copied this many bytes at a time, and so need as many to spare after the row. */
+export const PACKING_ROOM = 8;
+
+/** Returns where the row ends in `into`, of which `view` is a view. */
 export function packCells(
   batch: RowBatch,
   row: number,
   positions: Int32Array,
   into: Uint8Array,
+  view: DataView,
   from: number,
 ): number {
   const { bytes, bounds, columns } = batch;
@@ -54,11 +59,15 @@ export function packCells(
     const end = bounds[at + 1];
     into[to++] = Math.min(end - start, LONG);
     if (end - start < LONG) {
-      for (let byte = start; byte < end; byte++) into[to++] = bytes[byte];
-      continue;
+      for (let done = 0; done < end - start; done += PACKING_ROOM) {
+        view.setInt32(to + done, laneAt(bytes, start + done), true);
+        view.setInt32(to + done + 4, laneAt(bytes, start + done + 4), true);
+      }
+    } else {
+      view.setInt32(to, end - start, true);
+      to += 4;
+      into.set(bytes.subarray(start, end), to);
     }
-    for (let shift = 0; shift < 32; shift += 8) into[to++] = (end - start) >>> shift;
-    into.set(bytes.subarray(start, end), to);
     to += end - start;
   }
   return to;

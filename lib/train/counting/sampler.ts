@@ -72,7 +72,7 @@ export class Sampler {
       if (fields[at + COPIES] === 0) {
         const size = packedSize(batch, row, positions);
         const start = kept.claim(at, size);
-        packCells(batch, row, positions, kept.bytes, start);
+        packCells(batch, row, positions, kept.bytes, kept.view, start);
         fields[at + COST] =
           ROW_COST + Math.max(Math.min(costs[row], HIGHEST_CELLS_COST), Math.floor(size / BYTES_A_COST));
         fields[at + FILE] = file;
