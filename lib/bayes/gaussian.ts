@@ -70,14 +70,19 @@ export function fitGaussian(moments: Moments): Normals {
   };
 }
 
-/** Adds the log density of a value to each class's score. */
-export function gaussianScorer({ means, variances }: Normals): (value: number, scores: Float64Array) => void {
+/** From several columns' normals, one after another: adds the log densities of some columns' values to each class's score. */
+export function gaussianSummer({ means, variances }: Normals) {
   const peaks = variances.map((variance) => -0.5 * Math.log(2 * Math.PI * variance));
   const steepness = variances.map((variance) => 0.5 / variance);
-  return (value, scores) => {
-    for (let label = 0; label < means.length; label++) {
-      const gap = value - means[label];
-      scores[label] += peaks[label] - Math.min(gap * gap * steepness[label], LARGEST_PENALTY);
+  return (columns: Int32Array, values: Float64Array, count: number, scores: Float64Array): void => {
+    for (let label = 0; label < scores.length; label++) {
+      let score = 0;
+      for (let index = 0; index < count; index++) {
+        const at = Math.imul(columns[index], scores.length) + label;
+        const gap = values[index] - means[at];
+        score += peaks[at] - Math.min(gap * gap * steepness[at], LARGEST_PENALTY);
+      }
+      scores[label] += score;
     }
   };
 }

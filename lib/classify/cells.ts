@@ -1,6 +1,6 @@
 import { type Scale, standardise } from "../bayes/bells.ts";
 import type { Features } from "../bayes/feature-weights.ts";
-import { rangeFinder } from "../bayes/ranges.ts";
+import { RangeFinder } from "../bayes/ranges.ts";
 import { categoryKey, hashCategory } from "../values/category.ts";
 import { tidy } from "../values/fold.ts";
 import { isUsableNumber } from "../values/magnitude.ts";
@@ -24,7 +24,10 @@ export const WHY_UNUSABLE = {
 /** Bounds what a classifier remembers of the cells that it has been asked about. */
 const REMEMBERED_SPELLINGS = 4096;
 const NO_VALUE = -2;
+const NO_TEXT = -1;
 const key = new Int32Array(2);
+
+export const idCount = ({ ranges = [] }: Column) => Math.max(ranges.length, 1);
 
 /** One column of the row that is being scored. As features, it is its category. */
 export class Cell implements Features {
@@ -33,23 +36,24 @@ export class Cell implements Features {
   /** The number in standard deviations, where the column has a scale. */
   standardised = Number.NaN;
   readonly count = 1;
-  /** The category; or the number's place in each of the column's ranges. */
+  /** The category; or the number's place in each of the column's ranges. Below zero where there is none. */
   readonly ids: Int32Array;
   readonly amounts = Float64Array.of(1);
   readonly words?: TextReader;
 
   readonly #scale?: Scale;
-  readonly #place?: (number: number, ids: Int32Array) => void;
+  readonly #ranges?: RangeFinder;
   readonly #categories?: { vocabulary: Vocabulary; spellings: Spellings; ids: number[] };
   #bytes: Uint8Array = new Uint8Array(0);
   #start = 0;
   #end = 0;
 
-  constructor(column: Column) {
+  /** `ids` may be a part of a whole row's. */
+  constructor(column: Column, ids = new Int32Array(idCount(column))) {
     const { kind, vocabulary, ranges = [], scale } = column;
     this.#scale = scale;
-    if (ranges.length > 0) this.#place = rangeFinder(ranges);
-    this.ids = new Int32Array(Math.max(ranges.length, 1));
+    if (ranges.length > 0) this.#ranges = new RangeFinder(ranges);
+    this.ids = ids;
     if (kind === "text") this.words = textReaderOf(column);
     if (kind === "category")
       this.#categories = { vocabulary: new Vocabulary(vocabulary), spellings: new Spellings(), ids: [] };
@@ -59,14 +63,21 @@ export class Cell implements Features {
     this.#bytes = bytes;
     this.#start = start;
     this.#end = end;
-    if (start === end) this.state = MISSING;
+    if (start === end) this.#lack(MISSING);
     else if (this.#categories) this.state = this.#readCategory(this.#categories);
-    else if (!this.words) this.state = this.#readNumber();
+    else if (!this.words) this.#readNumber();
     else if (this.words.read(bytes, start, end)) this.state = USABLE;
     else this.state = this.words.tokens.count === 0 && categoryKey(this.text()) === "" ? MISSING : UNUSABLE;
   }
 
+  /** For a number that never was text. */
+  setNumber(number: number): void {
+    this.#start = NO_TEXT;
+    this.#take(number);
+  }
+
   text(): string {
+    if (this.#start === NO_TEXT) return `${this.number}`;
     return tidy(decodeText(this.#bytes, this.#start, this.#end));
   }
 
@@ -74,13 +85,24 @@ export class Cell implements Features {
     return this.words?.tokens.spelling(this.#bytes, token) ?? "";
   }
 
-  #readNumber(): number {
-    const number = parseNumber(this.#bytes, this.#start, this.#end);
+  #readNumber(): void {
+    this.#take(parseNumber(this.#bytes, this.#start, this.#end));
+  }
+
+  #take(number: number): void {
     this.number = number;
-    if (!isUsableNumber(number)) return isMissingNumber(this.text()) ? MISSING : UNUSABLE;
-    this.#place?.(number, this.ids);
+    if (!isUsableNumber(number)) {
+      this.#lack(isMissingNumber(this.text()) ? MISSING : UNUSABLE);
+      return;
+    }
+    this.#ranges?.place(number, this.ids);
     if (this.#scale) this.standardised = standardise(number, this.#scale);
-    return USABLE;
+    this.state = USABLE;
+  }
+
+  #lack(state: number): void {
+    this.state = state;
+    for (let which = 0; which < this.ids.length; which++) this.ids[which] = NO_VALUE;
   }
 
   #readCategory({

@@ -46,9 +46,12 @@ export class Classifier {
 
   reads = (column: string): boolean => this.#names.has(column) || this.#scorer.reads(column);
 
+  readonly #takesNumbers = (columns: readonly string[]) => this.#scorer.bind(columns).takesNumbers;
+
   /** Each instance is an object of cells, or a string when the model reads one text column. */
   classify(instances: readonly unknown[], options?: PredictOptions): Prediction[] {
-    return this.predict(instancesToBatch(instances, this.#scorer.model.columns, this.reads), options);
+    const batch = instancesToBatch(instances, this.#scorer.model.columns, this.reads, this.#takesNumbers);
+    return this.predict(batch, options);
   }
 
   predict(batch: RowBatch, options?: PredictOptions): Prediction[] {

@@ -1,7 +1,7 @@
 import { columnsOf, type Model, type Term } from "./artifact.ts";
 import { describeWeighted } from "./describe-weighted.ts";
 import type { ModelDescription, TableDescription } from "./description.ts";
-import { countedLikelihood, oneFeature } from "./terms.ts";
+import { type CountedTerm, countedLikelihood, oneFeature } from "./terms.ts";
 
 export function describeModel(model: Model): ModelDescription {
   const { format, variant, label, rows } = model;
@@ -31,8 +31,6 @@ function describeTerm(
   const values = names.map(([id, value]) => ({ value, byClass: probabilityOf(id) }));
   return { columns, type: "probabilities", distinct: term.table.offsets.length - 1, values };
 }
-
-type CountedTerm = Extract<Term, { alpha: number }>;
 
 function featureNames(term: CountedTerm, model: Model, columns: string[]): [number, string][] {
   if (term.type === "amounts") return [...columns.entries()];

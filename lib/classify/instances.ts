@@ -1,6 +1,6 @@
 import { BayesError, listed, quote } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import { isRecord, recordsToBatch } from "../values/records.ts";
+import { isRecord, type NumberColumns, recordsToBatch } from "../values/records.ts";
 import type { RowBatch } from "../values/row-batch.ts";
 import type { Column } from "./artifact.ts";
 
@@ -11,6 +11,7 @@ export function instancesToBatch(
   instances: readonly unknown[],
   columns: readonly Column[],
   reads: (column: string) => boolean,
+  takesNumbers: NumberColumns,
 ): RowBatch {
   if (instances.length > LIMITS.instancesPerRequest) {
     const message = `${instances.length} instances are more than the ${LIMITS.instancesPerRequest} that one request may hold. Split the request.`;
@@ -34,7 +35,7 @@ export function instancesToBatch(
     return record;
   });
   try {
-    return recordsToBatch(records);
+    return recordsToBatch(records, undefined, takesNumbers);
   } catch (error) {
     if (!(error instanceof BayesError) || error.place.line === undefined) throw error;
     throw new BayesError(

@@ -1,11 +1,11 @@
 import { fitBernoulli } from "../bayes/bernoulli.ts";
 import { fitComplement } from "../bayes/complement.ts";
 import { addFeatures, type Features, type Likelihood } from "../bayes/feature-weights.ts";
-import { gaussianScorer } from "../bayes/gaussian.ts";
 import { fitMultinomial } from "../bayes/multinomial.ts";
 import { columnsOf, type Model, type Term } from "./artifact.ts";
 import { type Cell, USABLE } from "./cells.ts";
-import { type AddTerm, bellsTerm, cellsTerm, lineTerm } from "./weighted-terms.ts";
+import { type GainTable, gaussianGroup, lineGroup, type TermGroup, tableGroup } from "./term-groups.ts";
+import { type AddTerm, bellsTerm, cellsTable, type TermOf } from "./weighted-terms.ts";
 
 /** A term of the sum, tied to the cells that it reads. */
 export interface Scorer {
@@ -15,7 +15,79 @@ export interface Scorer {
   bag?: { features: Features & { sources?: Int32Array }; likelihood: Likelihood };
 }
 
-export function scorerOf(term: Term, cells: readonly Cell[], model: Model): Scorer {
+/** The cells of the row that is being scored, with all their ids in one array. */
+export interface Row {
+  cells: readonly Cell[];
+  ids: Int32Array;
+  firstIds: readonly number[];
+}
+
+/** A larger table of categories stays sparse, and is worked out as it is needed. */
+const MOST_TABULATED = { categories: 4096, cellsAnEntry: 8 };
+
+/** A scorer for each term, and `sums`: fewer and quicker ways to add all of them. */
+export function scorersOf(
+  model: Model,
+  { cells, ids, firstIds }: Row,
+): { scorers: Scorer[]; sums: AddTerm[] } {
+  const scorerOfTerm = new Map<Term, Scorer>();
+  const sums: AddTerm[] = [];
+  const addGroup = (terms: readonly Term[], group: TermGroup) => {
+    if (terms.length > 0) sums.push((scores) => group.add(scores, 0, terms.length));
+    terms.forEach((term, index) => {
+      const add: AddTerm = (scores) => group.add(scores, index, index + 1);
+      scorerOfTerm.set(term, { columns: columnsOf(term), add, bag: undefined });
+    });
+  };
+  const cellsOf = (terms: readonly { column: number }[]) => terms.map(({ column }) => cells[column]);
+  const tables = new Map<Term, GainTable>();
+  for (const term of model.terms) {
+    const table =
+      term.type === "cells"
+        ? cellsTable(term, model.columns, firstIds)
+        : term.type === "categorical" && categoryTable(term, model, firstIds[term.column]);
+    if (table) tables.set(term, table);
+  }
+  const lines = model.terms.filter((term) => term.type === "line");
+  const normals = model.terms.filter((term) => term.type === "gaussian");
+  addGroup([...tables.keys()], tableGroup([...tables.values()], ids));
+  addGroup(lines, lineGroup(lines, cellsOf(lines)));
+  addGroup(normals, gaussianGroup(normals, cellsOf(normals)));
+  const scorers = model.terms.map((term) => {
+    const grouped = scorerOfTerm.get(term);
+    if (grouped) return grouped;
+    const scorer = scorerAlone(term as LoneTerm, cells, model);
+    sums.push(scorer.add);
+    return scorer;
+  });
+  return { scorers, sums };
+}
+
+type LoneTerm = Exclude<Term, TermOf<"cells" | "line" | "gaussian">>;
+
+function categoryTable(
+  term: CountedTerm & { column: number },
+  model: Model,
+  place: number,
+): GainTable | undefined {
+  const size = (model.columns[term.column].vocabulary?.keys.length ?? 0) / 2;
+  const classCount = model.classes.length;
+  if (
+    size > MOST_TABULATED.categories ||
+    size * classCount > MOST_TABULATED.cellsAnEntry * term.table.counts.length
+  )
+    return undefined;
+  const likelihood = countedLikelihood(term, classCount);
+  const gains = new Float64Array(size * classCount);
+  const category = oneFeature(0);
+  for (let id = 0; id < size; id++) {
+    category.ids[0] = id;
+    likelihood.add(category, gains.subarray(id * classCount, (id + 1) * classCount));
+  }
+  return { axes: [{ place, size }], gains };
+}
+
+function scorerAlone(term: LoneTerm, cells: readonly Cell[], model: Model): Scorer {
   const columns = columnsOf(term);
   const cell = cells[columns[0]];
   const plain = (add: AddTerm): Scorer => ({ columns, add, bag: undefined });
@@ -32,18 +104,10 @@ export function scorerOf(term: Term, cells: readonly Cell[], model: Model): Scor
     };
   };
   switch (term.type) {
-    case "cells":
-      return plain(cellsTerm(term, cells, model.columns));
-    case "line":
-      return plain(lineTerm(term, cells));
     case "bells":
       return plain(bellsTerm(term, cells));
     case "features":
       return ofFeatures({ add: (features, scores) => addFeatures(term, features, scores) }, term.family);
-    case "gaussian": {
-      const addDensity = gaussianScorer(term);
-      return whenUsable((scores) => addDensity(cell.number, scores));
-    }
     case "amounts":
       return amountsScorer(columns, cells, countedLikelihood(term, model.classes.length));
     case "presence": {
@@ -56,11 +120,13 @@ export function scorerOf(term: Term, cells: readonly Cell[], model: Model): Scor
   }
 }
 
+export type CountedTerm = Extract<Term, { alpha: number }>;
+
 export function oneFeature(id: number, amount = 1): Features {
   return { count: 1, ids: Int32Array.of(id), amounts: Float64Array.of(amount) };
 }
 
-export function countedLikelihood(term: Extract<Term, { alpha: number }>, classCount: number): Likelihood {
+export function countedLikelihood(term: CountedTerm, classCount: number): Likelihood {
   if (term.type === "bernoulli") return fitBernoulli(term.table, term.documents, term.alpha);
   const complement = (term.type === "amounts" ? term.likelihood : term.type) === "complement";
   return (complement ? fitComplement : fitMultinomial)(term.table, classCount, term.alpha);

@@ -1,4 +1,4 @@
-import { BayesError, quote } from "../errors.ts";
+import { BayesError, listed, quote } from "../errors.ts";
 import { columnKey } from "../values/fold.ts";
 import type { ReadListener, RowBatch, Table } from "../values/row-batch.ts";
 import { CsvWriter } from "./csv-writer.ts";
@@ -62,8 +62,7 @@ export async function* writePredictions(
 
 function checkColumns(file: string, { columns }: RowBatch, classifier: Predictor): void {
   if (classifier.columns.length === 0 || columns.some((name) => classifier.reads(name))) return;
-  const list = (names: readonly string[]) =>
-    names.slice(0, 30).map(quote).join(", ") + (names.length > 30 ? ` and ${names.length - 30} more` : "");
+  const list = (names: readonly string[]) => listed(names.map(quote), 30);
   const wanted = list(classifier.columns.map(({ name }) => name));
   const message = `it has none of the model's columns: ${wanted}. Its own are ${list(columns)}. Rename them, or add a header row if there is none.`;
   throw new BayesError("no_known_columns", message, { file });

@@ -10,13 +10,17 @@ const SHORT_TEXT = 48;
 export class BatchBuilder {
   readonly #columns: readonly string[];
   readonly #bounds: Int32Array;
+  readonly #kept?: { takesNumbers: Uint8Array; numbers: Float64Array };
   #bytes: Uint8Array;
   #used = 0;
 
-  constructor(columns: readonly string[], rows: number) {
+  /** In the columns that `takesNumbers` marks, numbers are kept as they are. */
+  constructor(columns: readonly string[], rows: number, takesNumbers?: Uint8Array) {
+    if (takesNumbers)
+      this.#kept = { takesNumbers, numbers: new Float64Array(rows * columns.length).fill(Number.NaN) };
     this.#columns = columns;
     this.#bounds = new Int32Array(2 * rows * columns.length);
-    this.#bytes = new Uint8Array(Math.max(64, 4 * this.#bounds.length));
+    this.#bytes = new Uint8Array(takesNumbers ? 64 : Math.max(64, 4 * this.#bounds.length));
   }
 
   set(row: number, column: number, text: string): void {
@@ -34,8 +38,15 @@ export class BatchBuilder {
     this.#close(row, column, start + length);
   }
 
-  /** Writes what `String(value)` would, with no string made for a short decimal. NaN and infinities are empty. */
+  /** NaN and infinities are empty. */
   setNumber(row: number, column: number, value: number): void {
+    const kept = this.#kept;
+    if (kept?.takesNumbers[column] !== 1) this.#spell(row, column, value);
+    else if (Number.isFinite(value)) kept.numbers[row * this.#columns.length + column] = value + 0;
+  }
+
+  /** Writes what `String(value)` would, with no string made for a short decimal. */
+  #spell(row: number, column: number, value: number): void {
     const size = Math.abs(value);
     const millionths = Math.round(size * 1e6);
     if (!(size < 1e9 && millionths / 1e6 === size)) {
@@ -73,6 +84,13 @@ export class BatchBuilder {
   }
 
   finish(lines: Uint32Array): RowBatch {
-    return { columns: this.#columns, rows: lines.length, bytes: this.#bytes, bounds: this.#bounds, lines };
+    return {
+      columns: this.#columns,
+      rows: lines.length,
+      bytes: this.#bytes,
+      bounds: this.#bounds,
+      lines,
+      numbers: this.#kept?.numbers,
+    };
   }
 }

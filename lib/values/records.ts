@@ -7,36 +7,47 @@ import type { RowBatch } from "./row-batch.ts";
 /**
  * Objects as rows. The columns are their keys, in the order first seen; `lines` defaults to 1, 2, 3…
  * The fields of a nested object are columns of their own, named `outer.inner`, and a list is its items as words.
- * An error's place holds the row's line and no file.
+ * An error's place holds the row's line and no file. `takesNumbers` marks the columns that may use `numbers`.
  */
-export function recordsToBatch(records: readonly object[], lines?: ArrayLike<number>): RowBatch {
+export function recordsToBatch(
+  records: readonly object[],
+  lines?: ArrayLike<number>,
+  takesNumbers?: NumberColumns,
+): RowBatch {
   const numbers = new Uint32Array(records.length);
   for (let row = 0; row < numbers.length; row++) numbers[row] = lines ? lines[row] : row + 1;
-  const batch = likeTheLast(records, numbers) ?? ofAnyShape(records, numbers);
+  const batch = likeTheLast(records, numbers, takesNumbers) ?? ofAnyShape(records, numbers);
   lastColumns = batch.columns;
   return batch;
 }
 
+/** One for each of these columns that can do without the text of a number; nothing if none can. */
+export type NumberColumns = (columns: readonly string[]) => Uint8Array | undefined;
+
 let lastColumns: readonly string[] = [];
 
 /** A caller's records are mostly flat, with the fields of its last ones, and those need no sorting out. */
-function likeTheLast(records: readonly object[], lines: Uint32Array): RowBatch | undefined {
+function likeTheLast(
+  records: readonly object[],
+  lines: Uint32Array,
+  takesNumbers?: NumberColumns,
+): RowBatch | undefined {
   const columns = lastColumns;
   if (records.length === 0 || records.length * columns.length > LIMITS.cellsAtOnce) return undefined;
-  let builder: BatchBuilder | undefined;
+  if (Object.keys(records[0]).some((key, column) => key !== columns[column])) return undefined;
+  const builder = new BatchBuilder(columns, records.length, takesNumbers?.(columns));
   for (let row = 0; row < records.length; row++) {
     const record = records[row] as Record<string, unknown>;
     let column = 0;
     for (const key in record) {
       const value = record[key];
       if (key !== columns[column] || (typeof value === "object" && value !== null)) return undefined;
-      builder ??= new BatchBuilder(columns, records.length);
       if (typeof value === "number") builder.setNumber(row, column++, value);
       else builder.set(row, column++, typeof value === "string" ? value : valueText(value));
     }
     if (column < columns.length) return undefined;
   }
-  return builder?.finish(lines);
+  return builder.finish(lines);
 }
 
 function ofAnyShape(records: readonly object[], numbers: Uint32Array): RowBatch {

@@ -16,6 +16,11 @@ export interface RowBatch {
   readonly bounds: Int32Array;
   /** Like `bounds`, for the cells as the user wrote them, where a reader respelled some (decimal commas). */
   readonly written?: Int32Array;
+  /**
+   * Only where they were asked for: at `row * columns.length + column`, a number that never was text, whose cell is
+   * left empty. NaN for any other cell.
+   */
+  readonly numbers?: Float64Array;
   /** The line of the file on which each row starts, from 1; the row's number in formats without lines. */
   readonly lines: Uint32Array;
 }

@@ -1,4 +1,4 @@
-import { type Ranges, rangeCount, rangeOf } from "../../bayes/ranges.ts";
+import { RangeIndex, type Ranges, rangeCount } from "../../bayes/ranges.ts";
 
 /** A column as numbered cells. */
 export interface Axis {
@@ -19,9 +19,10 @@ export interface Axis {
 const MOST_EXACT_CELLS = 2 ** 16;
 
 function axisOf(column: number, values: Float64Array, ranges: Ranges, ranks?: number[]): Axis {
+  const finder = new RangeIndex(ranges);
   const cells = new Int32Array(values.length);
   for (let index = 0; index < values.length; index++) {
-    cells[index] = Number.isNaN(values[index]) ? -1 : rangeOf(ranges, values[index]);
+    cells[index] = Number.isNaN(values[index]) ? -1 : finder.rangeOf(values[index]);
   }
   return { column, size: rangeCount(ranges), cells, isFlag: false, ranges, ranks };
 }
