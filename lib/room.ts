@@ -1,4 +1,4 @@
-type Numbers = Uint8Array | Uint16Array | Int32Array | Float32Array | Float64Array;
+type Numbers = Uint8Array | Uint16Array | Int32Array | Uint32Array | Float32Array | Float64Array;
 
 /** `values` if it is `length` long, or else a copy that is at least twice as long. Only `used` are copied. */
 export function withRoom<Values extends Numbers>(

@@ -6,6 +6,7 @@ let places = new Int32Array(0);
 /** A cell is far quicker to add to than an entry, and is worth its memory when one in so many is used. */
 const SPARSEST_CELLS = 6;
 const FEWEST_CELLS = 64;
+const MOST_ONES = 2 ** 32;
 
 /**
  * One class's counts. Features are numbered as they are met, so the first ones are the common ones: they get a
@@ -13,14 +14,19 @@ const FEWEST_CELLS = 64;
  * when it is full, summed in place. Either way, counts add up in the order of their arrival.
  */
 export class ClassCounts {
-  cells = new Float64Array(0);
+  /** Whole numbers for as long as they will do: in half the memory, more of them stay in the processor's cache. */
+  cells: Uint32Array | Float64Array = new Uint32Array(0);
   /** Of the list. */
   size = 0;
   features = new Int32Array(0);
   counts = new Float64Array(0);
+  #ones = 0;
 
-  /** Makes room to add `more` counts, of features below `featureCount`. */
-  reserve(more: number, featureCount: number): void {
+  /** Makes room to add `more` counts, of features below `featureCount`. `areOnes`: each count will be 1. */
+  reserve(more: number, featureCount: number, areOnes: boolean): void {
+    this.#ones += areOnes ? more : MOST_ONES;
+    if (this.#ones >= MOST_ONES && this.cells instanceof Uint32Array)
+      this.cells = new Float64Array(this.cells);
     if (this.size + more <= this.features.length) return;
     this.sum(featureCount);
     this.#widen(featureCount);

@@ -32,9 +32,9 @@ export class GrowingCounts {
   }
 
   /** The class's counts beyond the table, with room to add `more`. */
-  ofClass(label: number, more: number): ClassCounts {
+  ofClass(label: number, more: number, areOnes = false): ClassCounts {
     this.#byClass[label] ??= new ClassCounts();
-    this.#byClass[label].reserve(more, this.#featureCount);
+    this.#byClass[label].reserve(more, this.#featureCount, areOnes);
     return this.#byClass[label];
   }
 
@@ -83,12 +83,12 @@ export class GrowingCounts {
 
 const NO_COUNTS = new ClassCounts();
 
-function countUsed(cells: Float64Array, byFeature: Int32Array): void {
+function countUsed(cells: ClassCounts["cells"], byFeature: Int32Array): void {
   const count = Math.min(cells.length, byFeature.length);
   for (let feature = 0; feature < count; feature++) byFeature[feature] += Number(cells[feature] > 0);
 }
 
-function putUsed(cells: Float64Array, label: number, next: Int32Array, table: SparseCounts): void {
+function putUsed(cells: ClassCounts["cells"], label: number, next: Int32Array, table: SparseCounts): void {
   const count = Math.min(cells.length, next.length);
   for (let feature = 0; feature < count; feature++) {
     if (cells[feature] > 0) put(table, next[feature]++, label, cells[feature]);

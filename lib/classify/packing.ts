@@ -1,3 +1,5 @@
+import { toBase64 } from "@exodus/bytes/base64.js";
+
 export type NumberArray = Int32Array | Uint16Array | Float64Array;
 
 /**
@@ -17,24 +19,35 @@ const LARGEST_VARINT = 2 ** 30;
 export function pack(values: NumberArray): number[] | Packed {
   const { length } = values;
   if (length <= PLAIN_LENGTH) return Array.from(values);
-  let rising = true;
-  for (let index = 0; index < length; index++) {
-    const value = values[index];
-    if ((value | 0) !== value || Math.abs(value) >= LARGEST_VARINT) {
-      const bytes = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
-      return { packing: "raw", length, data: toBase64(bytes) };
-    }
-    if (rising && index > 0 && value < values[index - 1]) rising = false;
+  const packing = packingOf(values);
+  const bytes =
+    packing === "raw"
+      ? new Uint8Array(values.buffer, values.byteOffset, values.byteLength)
+      : varintsOf(values, packing === "steps");
+  return { packing, length, data: toBase64(bytes) };
+}
+
+function packingOf(values: NumberArray): Packed["packing"] {
+  let falls = 0;
+  for (let index = 0, before = -LARGEST_VARINT; index < values.length; before = values[index++] | 0) {
+    const whole = values[index] | 0;
+    if (whole !== values[index] || whole >= LARGEST_VARINT || whole <= -LARGEST_VARINT) return "raw";
+    falls |= whole - before;
   }
-  const bytes = new Uint8Array(5 * length);
+  return falls < 0 ? "varint" : "steps";
+}
+
+function varintsOf(values: NumberArray, inSteps: boolean): Uint8Array {
+  const bytes = new Uint8Array(5 * values.length);
+  const stepMask = -Number(inSteps) | 0;
   let size = 0;
-  for (let index = 0; index < length; index++) {
-    const value = rising && index > 0 ? values[index] - values[index - 1] : values[index];
+  for (let index = 0, before = 0; index < values.length; before = values[index++] & stepMask) {
+    const value = (values[index] - before) | 0;
     let bits = (value << 1) ^ (value >> 31);
-    for (; bits > 127; bits >>>= 7) bytes[size++] = bits | 128;
+    for (; bits >>> 7 !== 0; bits >>>= 7) bytes[size++] = bits | 128;
     bytes[size++] = bits;
   }
-  return { packing: rising ? "steps" : "varint", length, data: toBase64(bytes.subarray(0, size)) };
+  return bytes.subarray(0, size);
 }
 
 /** Throws when the data does not hold `length` numbers. */
@@ -78,15 +91,4 @@ function readVarints(text: string, values: NumberArray): number {
 
 function accumulate(values: NumberArray): void {
   for (let index = 1; index < values.length; index++) values[index] += values[index - 1];
-}
-
-/** Few enough to pass as a function's arguments. */
-const BYTES_A_CALL = 8192;
-
-function toBase64(bytes: Uint8Array): string {
-  const parts: string[] = [];
-  for (let at = 0; at < bytes.length; at += BYTES_A_CALL) {
-    parts.push(Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + BYTES_A_CALL)));
-  }
-  return btoa(parts.join(""));
 }

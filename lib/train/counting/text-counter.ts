@@ -75,7 +75,7 @@ export class TextCounter implements ColumnCounter {
 
   #addTokens(label: number, weight: number): void {
     const { keys, count: all } = this.#tokens;
-    const counts = this.#lookUp(keys, all, label);
+    const counts = this.#lookUp(keys, all, label, weight === 1);
     const features = this.#features;
     if (this.#variant !== "bernoulli")
       for (let token = 0; token < all; token++) counts.add(features[token], weight);
@@ -93,18 +93,18 @@ export class TextCounter implements ColumnCounter {
     if (this.#keys.length < 2 * count) this.#keys = withRoom(this.#keys, 2 * count, 0);
     const halves = this.#keys;
     for (let index = 0; index < count; index++) halves[2 * index] = keys[index];
-    const counts = this.#lookUp(halves, count, label);
+    const counts = this.#lookUp(halves, count, label, false);
     const features = this.#features;
     for (let index = 0; index < count; index++)
       counts.add(features[index], weight * (amounts[index] + ROUNDER - ROUNDER));
   }
 
   /** Puts the keys' numbers in `#features`, and makes room for them in the class's counts. */
-  #lookUp(keys: Int32Array, count: number, label: number): ClassCounts {
+  #lookUp(keys: Int32Array, count: number, label: number, areOnes: boolean): ClassCounts {
     const { vocabulary, counts } = this.#tally;
     if (this.#features.length < count) this.#features = withRoom(this.#features, count, 0);
     vocabulary.addAll(keys, count, this.#features);
     counts.reserve(vocabulary.table.size, label + 1);
-    return counts.ofClass(label, count);
+    return counts.ofClass(label, count, areOnes);
   }
 }
