@@ -83,11 +83,12 @@ export class Counter {
   }
 
   async statistics(node: TreeNode, plan: Plan | undefined): Promise<Statistics> {
+    return (await this.#load(node, plan)) ?? this.#build(node, plan);
+  }
+
+  async #build(node: TreeNode, plan: Plan | undefined): Promise<Statistics> {
     this.#options.signal?.throwIfAborted();
     const key = this.#keyOf(node);
-    const cached = await this.#load(key);
-    if (cached && (plan === undefined || followsPlan(cached.plan, plan))) return cached;
-
     const statistics = await ("file" in node
       ? this.#count(node.file, plan ?? this.#options.guess)
       : this.#merge(node, plan));
@@ -97,11 +98,17 @@ export class Counter {
     return statistics;
   }
 
-  async #load(key: string): Promise<Statistics | undefined> {
+  /** From the cache, if it has the node as the plan would count it. */
+  async #load(node: TreeNode, plan: Plan | undefined): Promise<Statistics | undefined> {
     const { cached, signal } = this.#options;
+    signal?.throwIfAborted();
+    const key = this.#keyOf(node);
     const stored = cached?.has(key) === false ? undefined : await this.#store.get(key, { signal });
     try {
-      return stored && decodeStatistics(stored.bytes);
+      const statistics = stored && decodeStatistics(stored.bytes);
+      return statistics && (plan === undefined || followsPlan(statistics.plan, plan))
+        ? statistics
+        : undefined;
     } catch {
       // Damaged statistics are counted again.
       return undefined;
@@ -118,29 +125,37 @@ export class Counter {
 
   async #merge({ children, bytes }: TreeNode & { children: TreeNode[] }, plan: Plan | undefined) {
     const small = bytes <= SIDE_BY_SIDE.bytes && children.every((child) => "file" in child);
-    const parts = await mapInOrder(children, small ? SIDE_BY_SIDE.files : 1, (child) =>
-      this.statistics(child, plan),
-    );
+    const atOnce = small ? SIDE_BY_SIDE.files : 1;
+    const parts: Statistics[] = [];
+    const fill = (
+      indexes: number[],
+      concurrency: number,
+      get: (child: TreeNode) => Promise<Statistics | undefined>,
+    ) =>
+      eachInOrder(indexes, concurrency, async (index) => {
+        const part = await get(children[index]);
+        if (part) parts[index] = part;
+      });
+    const lacking = () => [...children.keys()].filter((index) => !parts[index]);
+    // What is cached comes last, so that it is not held while the rest is counted; and all at once, which is quicker.
+    const uncached = lacking().filter((index) => !this.#options.cached?.has(this.#keyOf(children[index])));
+    await fill(uncached, atOnce, (child) => this.statistics(child, plan));
+    await fill(lacking(), SIDE_BY_SIDE.files, (child) => this.#load(child, plan));
+    await fill(lacking(), atOnce, (child) => this.#build(child, plan));
     return mergeStatistics(parts, this.#settings);
   }
 }
 
 /** After a failure, begins nothing more, lets what is begun end, and throws the first failure by position. */
-async function mapInOrder<Item, Result>(
-  items: Item[],
-  concurrency: number,
-  work: (item: Item) => Promise<Result>,
-): Promise<Result[]> {
-  const results: Result[] = [];
+async function eachInOrder(indexes: number[], concurrency: number, work: (index: number) => Promise<void>) {
   let failure: { index: number; error: unknown } | undefined;
-  const attempt = async (item: Item, index: number) => {
+  const attempt = async (index: number) => {
     try {
-      if (!failure) results[index] = await work(item);
+      if (!failure) await work(index);
     } catch (error) {
       if (!failure || index < failure.index) failure = { index, error };
     }
   };
-  await pMap(items, attempt, { concurrency });
+  await pMap(indexes, attempt, { concurrency });
   if (failure) throw failure.error;
-  return results;
 }

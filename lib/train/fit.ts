@@ -14,7 +14,7 @@ import { dataWarnings, labelWarnings, readingWarnings, resultWarnings } from "./
 import type { Statistics } from "./statistics.ts";
 
 /** Change it whenever counting or fitting changes: caches are then dropped and models trained again. */
-export const TRAINER = "1";
+export const TRAINER = "2";
 
 export interface Fitted {
   /** JSON text. */

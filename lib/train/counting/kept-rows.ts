@@ -3,7 +3,7 @@ import { KeyTable } from "../../values/key-table.ts";
 import { PACKING_ROOM } from "./sample.ts";
 
 /** A kept row is this many numbers side by side; `Sample` says what they mean. */
-export const FIELDS = 11;
+export const FIELDS = 12;
 export const ID = 0;
 export const LABEL = 1;
 export const COST = 2;
@@ -13,9 +13,10 @@ export const FILE = 5;
 export const LINE = 6;
 export const LAST_FILE = 7;
 export const LAYOUT = 8;
-/** Of its cells in `bytes`. */
-export const START = 9;
-export const SIZE = 10;
+/** Its cells are in `bytes` if this is 0, or else still in a merged part, counted from 1. */
+export const PART = 9;
+export const START = 10;
+export const SIZE = 11;
 
 /** Growing step by step would copy a large sample many times, and room that is never written takes no memory. */
 const SMALL_BYTES = 2 ** 22;
@@ -45,7 +46,7 @@ export class KeptRows {
     return at;
   }
 
-  /** Gives the row new room for its cells, and returns where that starts in `bytes`. */
+  /** Gives a new row room for its cells, and returns where that starts in `bytes`. */
   claim(at: number, size: number): number {
     const needed = this.#used + size + PACKING_ROOM;
     if (needed > this.bytes.length) {
@@ -94,11 +95,6 @@ export class KeptRows {
   /** Drops the rows whose ids reach their class's cutoff. */
   dropFrom(cutoffs: readonly number[]): void {
     const { fields, bytes, size } = this;
-    // In place, unless a merge gave some row new room out of turn.
-    let inTurn = true;
-    for (let at = FIELDS; at < size * FIELDS; at += FIELDS)
-      inTurn &&= fields[at + START] >= fields[at - FIELDS + START];
-    const from = inTurn ? bytes : bytes.slice(0, this.#used);
     this.#index.clear();
     this.#used = 0;
     for (let at = 0; at < size * FIELDS; at += FIELDS) {
@@ -106,10 +102,8 @@ export class KeptRows {
       const to = this.#add(fields[at + ID], fields[at + LABEL]) * FIELDS;
       const start = fields[at + START];
       for (let field = 0; field < FIELDS; field++) fields[to + field] = fields[at + field];
-      const end = start + fields[to + SIZE];
-      const claimed = this.claim(to, end - start);
-      if (inTurn) bytes.copyWithin(claimed, start, end);
-      else bytes.set(from.subarray(start, end), claimed);
+      if (fields[to + PART] === 0)
+        bytes.copyWithin(this.claim(to, fields[to + SIZE]), start, start + fields[to + SIZE]);
     }
     fields.fill(0, this.size * FIELDS, size * FIELDS);
   }

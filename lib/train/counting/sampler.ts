@@ -11,6 +11,7 @@ import {
   LAST_FILE,
   LAYOUT,
   LINE,
+  PART,
   SIZE,
   START,
   WEIGHT,
@@ -47,6 +48,8 @@ export class Sampler {
   readonly #cutoffs: number[] = [];
   readonly #files = new Numbering<string>();
   readonly #layouts = new Numbering<readonly string[]>();
+  /** The merged parts' bytes. Most of their rows are dropped again, so none is copied until the end. */
+  readonly #parts: Uint8Array[] = [];
   #cost = 0;
 
   constructor(budget: number) {
@@ -96,6 +99,7 @@ export class Sampler {
     const files = part.fileNames.map((name) => this.#files.numberOf(name, name));
     const layouts = part.layoutKeys.map((keys) => this.layoutOf(keys));
     const names = this.#files.items;
+    const partNumber = this.#parts.push(part.bytes);
     for (let row = 0; row < part.ids.length; row++) {
       const label = classOf[part.labels[row]];
       if (part.ids[row] >= cutoffs[label]) continue;
@@ -107,8 +111,9 @@ export class Sampler {
         isNew ||
         (byText(names[file], names[fields[at + FILE]]) || part.lines[row] - fields[at + LINE]) < 0
       ) {
-        const start = kept.claim(at, part.offsets[row + 1] - part.offsets[row]);
-        kept.bytes.set(part.bytes.subarray(part.offsets[row], part.offsets[row + 1]), start);
+        fields[at + PART] = partNumber;
+        fields[at + START] = part.offsets[row];
+        fields[at + SIZE] = part.offsets[row + 1] - part.offsets[row];
         this.#cost += part.costs[row] - fields[at + COST];
         fields[at + COST] = part.costs[row];
         fields[at + FILE] = file;
@@ -124,10 +129,10 @@ export class Sampler {
 
   finish(classOrder: readonly number[]): Sample {
     this.#reserve(classOrder.length);
-    this.#prune();
-    const { fields, bytes: pool } = this.#kept;
-    const byClass = this.#kept.byClass(classOrder.length);
-    const places = new Int32Array(this.#kept.size);
+    const byClass = this.#cut();
+    const { fields } = this.#kept;
+    const pools = [this.#kept.bytes, ...this.#parts];
+    const places = new Int32Array(byClass.reduce((rows, { length }) => rows + length, 0));
     classOrder.reduce((filled, label) => {
       places.set(byClass[label], filled);
       return filled + byClass[label].length;
@@ -140,19 +145,31 @@ export class Sampler {
     const renumbered = (field: number, order: readonly number[]) => {
       const ranks: number[] = [];
       for (const [rank, number] of order.entries()) ranks[number] = rank;
-      return new Int32Array(column(field).map((number) => ranks[number]));
+      const values = new Int32Array(places.length);
+      for (let row = 0; row < places.length; row++) values[row] = ranks[fields[places[row] + field]];
+      return values;
+    };
+    /** In the order in which they first occur. */
+    const used = (field: number) => {
+      const numbers = new Set<number>();
+      for (let row = 0, last = -1; row < places.length; last = fields[places[row++] + field])
+        if (fields[places[row] + field] !== last) numbers.add(fields[places[row] + field]);
+      return numbers;
     };
     const offsets = new Int32Array(places.length + 1);
     for (let row = 0; row < places.length; row++)
       offsets[row + 1] = offsets[row] + fields[places[row] + SIZE];
     const bytes = new Uint8Array(offsets[places.length]);
     places.forEach((at, row) => {
-      bytes.set(pool.subarray(fields[at + START], fields[at + START] + fields[at + SIZE]), offsets[row]);
+      bytes.set(
+        pools[fields[at + PART]].subarray(fields[at + START], fields[at + START] + fields[at + SIZE]),
+        offsets[row],
+      );
     });
     const names = this.#files.items;
-    const files = [...new Set([...new Set(column(FILE)), ...new Set(column(LAST_FILE))])];
+    const files = [...new Set([...used(FILE), ...used(LAST_FILE)])];
     files.sort((a, b) => byText(names[a], names[b]));
-    const layouts = [...new Set(column(LAYOUT))];
+    const layouts = [...used(LAYOUT)];
     return {
       cutoffs: Float64Array.from(classOrder, (label) => this.#cutoffs[label]),
       ids: column(ID),
@@ -177,24 +194,31 @@ export class Sampler {
   }
 
   #prune(): void {
+    this.#cut();
+    this.#kept.dropFrom(this.#cutoffs);
+  }
+
+  /** Lowers the cutoffs to fit the budget, and gives each class's places below them, in the order of their ids. */
+  #cut(): Int32Array[] {
     const { fields, size } = this.#kept;
     const cutoffs = this.#cutoffs;
     const wanted = cutoffs.map((cutoff): number => (cutoff === NO_CUTOFF ? 0 : Number.POSITIVE_INFINITY));
     for (let at = 0; at < size * FIELDS; at += FIELDS) wanted[fields[at + LABEL]] += fields[at + COST];
     const allowance = evenShare(this.#budget, wanted);
-    if (allowance === Number.POSITIVE_INFINITY) return;
     this.#cost = 0;
-    this.#kept.byClass(cutoffs.length).forEach((places, label) => {
+    return this.#kept.byClass(cutoffs.length).map((places, label) => {
       let cost = 0;
-      for (const at of places) {
+      let rows = 0;
+      for (; rows < places.length; rows++) {
+        const at = places[rows];
         if (cost > 0 && cost + fields[at + COST] > allowance)
           cutoffs[label] = Math.min(cutoffs[label], fields[at + ID]);
         if (fields[at + ID] >= cutoffs[label]) break;
         cost += fields[at + COST];
       }
       this.#cost += cost;
+      return places.subarray(0, rows);
     });
-    this.#kept.dropFrom(cutoffs);
   }
 }
 
