@@ -32,8 +32,10 @@ export class Explainer {
   readonly #scratch: Float64Array;
   readonly #one = { count: 0, ids: new Int32Array(1), amounts: new Float64Array(1) };
   readonly #logJoint: (values: (number | null)[]) => Record<string, number | null>;
-  /** For each column: by a word's key, or else by the kind of finding. */
-  #findings: Map<number, Finding>[] = [];
+  #findings: Finding[] = [];
+  /** For each column: its finding that is of no word, and those of its words by their keys. */
+  #ofColumn: (Finding | undefined)[] = [];
+  #ofWords: Map<number, Finding>[] = [];
   #label = 0;
   #versus = 0;
 
@@ -48,11 +50,11 @@ export class Explainer {
     this.#label = label;
     this.#versus = versus;
     this.#findings = [];
+    this.#ofColumn = new Array(cells.length);
+    this.#ofWords = [];
     this.#scratch.fill(0);
     for (const term of informed ? scorers : []) this.#weighTerm(term);
-    const findings: Finding[] = [];
-    for (const own of this.#findings) if (own) for (const finding of own.values()) findings.push(finding);
-    findings.sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight));
+    const { strongest, rest } = takeStrongest(this.#findings);
     const spell = (column: number, token: number) => {
       if (token === ABSENT_WORDS) return "(absent words)";
       return token === WHOLE_CELL ? cells[column].text() : cells[column].word(token);
@@ -60,8 +62,8 @@ export class Explainer {
     const explanation: Explanation = {
       versus: model.classes[versus],
       base: margin(informed ? base : logPriors, label, versus),
-      rest: findings.splice(LISTED_EVIDENCE).reduce((total, { weight }) => total + weight, 0),
-      evidence: findings.map(({ column, token, weight }) => ({
+      rest,
+      evidence: strongest.map(({ column, token, weight }) => ({
         column: model.columns[column].name,
         value: spell(column, token),
         weight,
@@ -113,10 +115,36 @@ export class Explainer {
   }
 
   #note(column: number, token: number, weight: number): void {
-    this.#findings[column] ??= new Map();
-    const key = token < 0 ? token : featureKey(this.#scorer.cells[column].words?.tokens.keys[2 * token] ?? 0);
-    const known = this.#findings[column].get(key);
-    if (known) known.weight += weight;
-    else this.#findings[column].set(key, { column, token, weight });
+    if (token < 0) {
+      this.#ofColumn[column] ??= this.#begin(column, token);
+      this.#ofColumn[column].weight += weight;
+      return;
+    }
+    this.#ofWords[column] ??= new Map();
+    const key = featureKey(this.#scorer.cells[column].words?.tokens.keys[2 * token] ?? 0);
+    const known = this.#ofWords[column].get(key);
+    const finding = known ?? this.#begin(column, token);
+    if (!known) this.#ofWords[column].set(key, finding);
+    finding.weight += weight;
   }
+
+  #begin(column: number, token: number): Finding {
+    const finding = { column, token, weight: 0 };
+    this.#findings.push(finding);
+    return finding;
+  }
+}
+
+/** The findings to list, the strongest first, and the weight of the others. Most of a text's are turned away at once. */
+function takeStrongest(findings: readonly Finding[]): { strongest: Finding[]; rest: number } {
+  const strongest: Finding[] = [];
+  let rest = 0;
+  for (const finding of findings) {
+    let at = strongest.length;
+    for (; at > 0 && Math.abs(strongest[at - 1].weight) < Math.abs(finding.weight); at--)
+      strongest[at] = strongest[at - 1];
+    strongest[at] = finding;
+    if (strongest.length > LISTED_EVIDENCE) rest += (strongest.pop() as Finding).weight;
+  }
+  return { strongest, rest };
 }

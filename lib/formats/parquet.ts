@@ -7,7 +7,7 @@ import { type Chunks, collect } from "./chunks.ts";
 import { withDecimalPoints } from "./decimal.ts";
 import { checkNames } from "./layout.ts";
 import { BATCH_CELLS, type FileBatch, inFile, type Reading } from "./source.ts";
-import { fieldTooLong, tooManyColumns } from "./text-window.ts";
+import { COMMA, fieldTooLong, tooManyColumns } from "./text-window.ts";
 
 export async function* readParquet(chunks: Chunks, size: number | undefined, reading: Reading) {
   const { file } = reading;
@@ -140,7 +140,8 @@ function flatBatch(columns: string[], values: ArrayLike<unknown>[], singles: boo
       else builder.set(row, column, typeof value === "string" ? value : valueText(value));
     }
   }
-  return builder.finish(lines);
+  const batch = builder.finish(lines);
+  return { ...batch, commaFree: !Buffer.from(batch.bytes.buffer, 0, builder.byteLength).includes(COMMA) };
 }
 
 function nestedBatch(columns: string[], values: ArrayLike<unknown>[], lines: Uint32Array, file: string) {

@@ -140,6 +140,7 @@ export function correlationView(observations: Observations, singles: readonly Be
   return {
     columns,
     width: 1,
+    isRefinement: true,
     priors: optional(columns.length),
     score(observation, into) {
       if (!together.score(observation, into)) return false;

@@ -2,7 +2,10 @@ import { sum } from "../../bayes/posterior.ts";
 import { quickLog } from "../../bayes/quick-log.ts";
 import { type Axis, blurred, cellCount, cellOf } from "./axes.ts";
 import { massOfRecord, type Observations } from "./observations.ts";
-import { optional, type View } from "./view.ts";
+import { beyondChance, optional, type View } from "./view.ts";
+
+/** Finding a number among more takes several times as long as all its other views. */
+const MANY_VALUES = 1000;
 
 /** Counts by cell and class, scored as log((seen + alpha) / (expected by chance + alpha)). */
 export class CellCounts {
@@ -89,7 +92,8 @@ export function cellView(counts: CellCounts, classCount: number, singles: readon
   return {
     columns: axes.map(({ column }) => column),
     width: 1,
-    priors: optional(axes.length),
+    isRefinement: axes.length > 1,
+    priors: (axes[0].ranges?.edges.length ?? 0) > MANY_VALUES ? beyondChance : optional(axes.length),
     score(observation, into) {
       if (!counts.score(observation, into)) return false;
       for (const single of singles) if (single.score(observation, part)) subtractPart(into);

@@ -107,13 +107,12 @@ export function tune(observations: Observations, { tables, textsOf, wide, tokens
   };
 }
 
-/** A group of columns that moves scores by less than this, as a root mean square, only costs time. */
-const FAINTEST_GROUP = 0.02;
+/** A refinement that moves scores by less than this, as a root mean square, only costs time. */
+const FAINTEST = 0.02;
 
-function matters({ columns, prepare }: View, weights: Float64Array, spread: () => number): boolean {
+function matters({ isRefinement }: View, weights: Float64Array, spread: () => number): boolean {
   const largest = weights.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0);
-  const isGroup = columns.length > 1 && !prepare;
-  return largest > 0 && (!isGroup || largest * Math.sqrt(spread()) >= FAINTEST_GROUP);
+  return largest > 0 && (!isRefinement || largest * Math.sqrt(spread()) >= FAINTEST);
 }
 
 /** About `most` observations; small classes get more than their share and are weighted back. */

@@ -1,5 +1,6 @@
 import { type Objective, solverOf } from "../../bayes/minimise.ts";
 import { toProbabilities } from "../../bayes/posterior.ts";
+import { addRows, dotRows, ROWS_AT_ONCE } from "./matrix-loops.ts";
 import type { ScoreMatrix } from "./score-matrix.ts";
 
 export interface TuningRows {
@@ -12,9 +13,14 @@ export interface TuningRows {
 /** With more classes there are too few rows of each for weights of their own; with two there is no need. */
 const CLASSES_WITH_OWN_WEIGHTS = { from: 3, to: 32 };
 const OWN_WEIGHT_RIDGE = 2;
+/** So many scores are gone through twice while the processor's cache still holds them. */
+const BLOCK_VALUES = 2 ** 17;
 const IMMOVABLE = 1e15;
 /** Classes less likely than this do not move the gradient, or the curvature. */
 const NEGLIGIBLE = { error: 1e-4, probability: 1e-3 };
+
+const starts = new Int32Array(ROWS_AT_ONCE);
+const lanes = new Float64Array(ROWS_AT_ONCE);
 
 /**
  * The chance that a row got its label by mistake, reckoning with about one such row. A row that the model finds
@@ -80,9 +86,7 @@ export class TuningLoss implements Objective {
   }
 
   evaluate(point: Float64Array, gradient: Float64Array): number {
-    const { classCount, width, stride, values } = this.#matrix;
-    const { labels, weights: rowWeights, tunable } = this.#rows;
-    const { weights, probabilities, centre } = this;
+    const { weights, centre } = this;
     let loss = 0;
     for (const at of this.#silent) point[at] = 0;
     for (let at = 0; at < point.length; at++) {
@@ -92,25 +96,16 @@ export class TuningLoss implements Objective {
     this.#eachWeight((at, shared, own) => {
       weights[at] = point[shared] + (own < 0 ? 0 : point[own]);
     });
-    const slip = chanceOfASlip(labels.length, classCount);
-    const scores = new Float64Array(classCount);
+    const { classCount, stride } = this.#matrix;
+    const rows = this.#rows.labels.length;
     const slopes = new Float64Array(weights.length);
-    for (let row = 0; row < labels.length; row++) {
-      const first = row * classCount;
-      for (let label = 0; label < classCount; label++) {
-        const score = point[label] + dot(values, (first + label) * stride, weights, label * width, width);
-        scores[label] = tunable[label] ? score : Number.NEGATIVE_INFINITY;
-      }
-      toProbabilities(scores, probabilities, first);
-      const own = probabilities[first + labels[row]];
-      loss -= rowWeights[row] * Math.log(own + slip);
-      const pull = (rowWeights[row] * own) / (own + slip);
-      for (let label = 0; label < classCount; label++) {
-        const error = probabilities[first + label] - Number(label === labels[row]);
-        if (Math.abs(error) < NEGLIGIBLE.error) continue;
-        gradient[label] += pull * error;
-        addScaled(slopes, label * width, values, (first + label) * stride, width, pull * error);
-      }
+    const block = ROWS_AT_ONCE * Math.ceil(BLOCK_VALUES / (ROWS_AT_ONCE * classCount * Math.max(stride, 8)));
+    const errors = new Float64Array(Math.min(block, rows) * classCount);
+    for (let from = 0; from < rows; from += block) {
+      const to = Math.min(from + block, rows);
+      this.#score(point, from, to);
+      loss += this.#judge(from, to, errors);
+      this.#addSlopes(from, to, errors, gradient, slopes);
     }
     this.#eachWeight((at, shared, own) => {
       gradient[shared] += slopes[at];
@@ -119,6 +114,73 @@ export class TuningLoss implements Objective {
     for (const at of this.#silent) gradient[at] = 0;
     this.value = loss;
     return loss;
+  }
+
+  /** Leaves the scores of these rows where their probabilities will be. */
+  #score(biases: Float64Array, from: number, to: number): void {
+    const { classCount, width, stride, values } = this.#matrix;
+    const { weights, probabilities } = this;
+    const { tunable } = this.#rows;
+    for (let row = from; row < to; row += ROWS_AT_ONCE) {
+      const count = Math.min(to - row, ROWS_AT_ONCE);
+      for (let label = 0; label < classCount; label++) {
+        for (let lane = 0; lane < count; lane++) starts[lane] = ((row + lane) * classCount + label) * stride;
+        for (let lane = count; lane < ROWS_AT_ONCE; lane++) starts[lane] = 0;
+        dotRows(values, starts, weights, label * width, width, lanes);
+        const bias = tunable[label] ? biases[label] : Number.NEGATIVE_INFINITY;
+        for (let lane = 0; lane < count; lane++)
+          probabilities[(row + lane) * classCount + label] = bias + lanes[lane];
+      }
+    }
+  }
+
+  /** Makes probabilities of the scores, writes how hard each pulls, and returns the rows' loss. */
+  #judge(from: number, to: number, errors: Float64Array): number {
+    const { classCount } = this.#matrix;
+    const { labels, weights } = this.#rows;
+    const { probabilities } = this;
+    const slip = chanceOfASlip(labels.length, classCount);
+    const scores = new Float64Array(classCount);
+    let loss = 0;
+    for (let row = from, at = 0; row < to; row++) {
+      const first = row * classCount;
+      for (let label = 0; label < classCount; label++) scores[label] = probabilities[first + label];
+      toProbabilities(scores, probabilities, first);
+      const own = probabilities[first + labels[row]];
+      loss -= weights[row] * Math.log(own + slip);
+      const pull = (weights[row] * own) / (own + slip);
+      for (let label = 0; label < classCount; label++) {
+        const error = probabilities[first + label] - Number(label === labels[row]);
+        errors[at++] = pull * error * Number(Math.abs(error) >= NEGLIGIBLE.error);
+      }
+    }
+    return loss;
+  }
+
+  #addSlopes(
+    from: number,
+    to: number,
+    errors: Float64Array,
+    ofBiases: Float64Array,
+    slopes: Float64Array,
+  ): void {
+    const { classCount, width, stride, values } = this.#matrix;
+    for (let label = 0; label < classCount; label++) {
+      let count = 0;
+      let total = 0;
+      for (let row = from, at = label; row < to; row++, at += classCount) {
+        starts[count] = (row * classCount + label) * stride;
+        lanes[count] = errors[at];
+        total += errors[at];
+        count += Number(errors[at] !== 0);
+        if (count < ROWS_AT_ONCE) continue;
+        addRows(values, starts, lanes, slopes, label * width, width);
+        count = 0;
+      }
+      for (let lane = 0; lane < count; lane++)
+        addScaled(slopes, label * width, values, starts[lane], width, lanes[lane]);
+      ofBiases[label] += total;
+    }
   }
 
   /** Holds these slots' weights at zero, here and in `point`. */
@@ -192,25 +254,6 @@ export class TuningLoss implements Objective {
         visit(label * width + slot, shared, hasOwn ? shared + 1 + label : -1);
     }
   }
-}
-
-function dot(
-  values: Float32Array,
-  from: number,
-  weights: Float64Array,
-  start: number,
-  length: number,
-): number {
-  // Two sums, so that each addition need not wait for the one before.
-  let even = 0;
-  let odd = 0;
-  let at = 0;
-  for (; at + 3 < length; at += 4) {
-    even += values[from + at] * weights[start + at] + values[from + at + 1] * weights[start + at + 1];
-    odd += values[from + at + 2] * weights[start + at + 2] + values[from + at + 3] * weights[start + at + 3];
-  }
-  for (; at < length; at++) even += values[from + at] * weights[start + at];
-  return even + odd;
 }
 
 function addScaled(

@@ -22,6 +22,8 @@ export interface View {
   priors(spread: (slot: number) => number, rows: number): WeightPrior[];
   /** Must be told of observations before they are scored. */
   prepare?(observations: Int32Array): void;
+  /** It only refines other views, and takes time to score: it goes if it hardly moves a score. */
+  isRefinement?: boolean;
   /** Runs of its slots that make a model so much larger and slower that they must earn their place. */
   costlySlots?: number[][];
   /**
@@ -46,6 +48,10 @@ export const expected =
 export const optional = (columnCount: number) => (): WeightPrior[] => [
   { centre: 0, ridge: columnCount > 1 ? RIDGE.group : RIDGE.single, toll: 1, signed: false, byClass: true },
 ];
+
+/** A view that is slow to score: its toll is about twice what chance gives the slope of the loss. */
+export const beyondChance: View["priors"] = (spread, rows) =>
+  optional(1)().map((prior) => ({ ...prior, toll: prior.toll + Math.sqrt(rows * spread(0)) }));
 
 /** Very many views of one score each, under one weight. */
 export function summed(views: readonly View[], { classCount, labels }: Observations): View {
