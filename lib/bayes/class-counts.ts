@@ -53,8 +53,8 @@ export class ClassCounts {
     for (let entry = 0; entry < size; entry++) {
       const feature = features[entry];
       const count = counts[entry];
-      const place = Math.min(placeOf[feature], kept);
       // With no branch, since whether a feature is new cannot be foreseen: a new one is added to a zero.
+      const place = kept + ((placeOf[feature] - kept) & ((placeOf[feature] - kept) >> 31));
       features[kept] = feature;
       counts[kept] = 0;
       const to = kept + (place - kept) * Number(features[place] === feature);

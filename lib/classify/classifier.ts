@@ -40,8 +40,8 @@ export class Classifier {
   /** An upper estimate of the memory held. */
   get byteSize(): number {
     const { columns, terms } = this.#scorer.model;
-    // Scoring derives arrays of about the model's own size, and each column has buffers.
-    return 2 * arrayBytes([columns, terms]) + 4096 * (columns.length + terms.length);
+    // Scoring derives arrays of up to twice the model's own size, and each column has buffers.
+    return 3 * arrayBytes([columns, terms]) + 4096 * (columns.length + terms.length);
   }
 
   reads = (column: string): boolean => this.#names.has(column) || this.#scorer.reads(column);

@@ -23,7 +23,7 @@ export interface Row {
 }
 
 /** A larger table of categories stays sparse, and is worked out as it is needed. */
-const MOST_TABULATED = { categories: 4096, cellsAnEntry: 8 };
+const MOST_TABULATED = { categories: 4096, cellsAnEntry: 2 };
 
 /** A scorer for each term, and `sums`: fewer and quicker ways to add all of them. */
 export function scorersOf(

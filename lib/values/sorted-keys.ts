@@ -23,7 +23,10 @@ export class SortedKeys {
   /** Writes each key's position, or -1. */
   findAll(wanted: Int32Array, count: number, into: Int32Array): void {
     const [keys, starts, mask, shift] = [this.#keys, this.#starts, this.#mask, this.#shift];
-    if (keys.length === 0) return void into.fill(-1, 0, count);
+    if (keys.length === 0) {
+      into.fill(-1, 0, count);
+      return;
+    }
     const last = keys.length - 1;
     // A first guess with no branch, so that the processor waits for many keys' memory at once.
     for (let index = 0; index < count; index++) {

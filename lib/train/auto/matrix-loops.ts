@@ -1,7 +1,6 @@
-/**
- * The loops in which tuning spends its time. The engine checks the bounds of every read, so they take four rows
- * of scores at once, and read or write each weight once for all four.
- */
+/** The loops in which tuning spends its time. */
+
+/** The engine checks the bounds of every read, so each weight is read or written once for several rows. */
 export const ROWS_AT_ONCE = 4;
 
 /** `starts` says where each row is in `values`. Writes each one's dot product with `weights[from..from + length]`. */
@@ -54,5 +53,30 @@ export function addRows(
   for (let at = 0; at < length; at++) {
     const early = a * values[(first + at) | 0] + b * values[(second + at) | 0];
     into[(to + at) | 0] += early + (c * values[(third + at) | 0] + d * values[(fourth + at) | 0]);
+  }
+}
+
+export function addScaled(
+  into: Float64Array,
+  to: number,
+  values: Float32Array,
+  from: number,
+  length: number,
+  times: number,
+): void {
+  for (let at = 0; at < length; at++) into[to + at] += times * values[from + at];
+}
+
+/** To the lower triangle only. */
+export function addOuterProduct(
+  sums: Float64Array,
+  vector: Float64Array,
+  from: number,
+  size: number,
+  times: number,
+): void {
+  for (let row = 0; row < size; row++) {
+    const scaled = times * vector[from + row];
+    for (let column = 0; column < row; column++) sums[row * size + column] += scaled * vector[from + column];
   }
 }

@@ -1,6 +1,6 @@
 import { type Objective, solverOf } from "../../bayes/minimise.ts";
 import { toProbabilities } from "../../bayes/posterior.ts";
-import { addRows, dotRows, ROWS_AT_ONCE } from "./matrix-loops.ts";
+import { addOuterProduct, addRows, addScaled, dotRows, ROWS_AT_ONCE } from "./matrix-loops.ts";
 import type { ScoreMatrix } from "./score-matrix.ts";
 
 export interface TuningRows {
@@ -253,30 +253,5 @@ export class TuningLoss implements Objective {
       for (let label = 0; label < classCount; label++)
         visit(label * width + slot, shared, hasOwn ? shared + 1 + label : -1);
     }
-  }
-}
-
-function addScaled(
-  into: Float64Array,
-  to: number,
-  values: Float32Array,
-  from: number,
-  length: number,
-  times: number,
-): void {
-  for (let at = 0; at < length; at++) into[to + at] += times * values[from + at];
-}
-
-/** To the lower triangle only. */
-function addOuterProduct(
-  sums: Float64Array,
-  vector: Float64Array,
-  from: number,
-  size: number,
-  times: number,
-): void {
-  for (let row = 0; row < size; row++) {
-    const scaled = times * vector[from + row];
-    for (let column = 0; column < row; column++) sums[row * size + column] += scaled * vector[from + column];
   }
 }
