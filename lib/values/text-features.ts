@@ -1,4 +1,13 @@
-import { ASCII_WORD, characterOf, codePointAt, markHash, SILENT, utf8Length } from "./characters.ts";
+import {
+  ASCII_WORD,
+  characterOf,
+  codeOfPart,
+  codePointAt,
+  firstPartOf,
+  markHash,
+  partCountOf,
+  utf8Length,
+} from "./characters.ts";
 import { combine, HIGH_PRIME, HIGH_SEED, mix } from "./hash.ts";
 import { laneAt } from "./lanes.ts";
 import { Tokens } from "./tokens.ts";
@@ -156,12 +165,13 @@ export class TextFeatures {
         at++;
         continue;
       }
-      const { role, codes } = characterOf(codePointAt(bytes, at));
+      const character = characterOf(codePointAt(bytes, at));
       at += utf8Length(bytes[at]);
-      for (let part = 0; role !== SILENT && part < codes.length; part++) {
-        if (codes[part] < 0) letters[length] += markHash(codes[part], letters[length]);
+      for (let part = firstPartOf(character), stop = part + partCountOf(character); part < stop; part++) {
+        const code = codeOfPart(part);
+        if (code < 0) letters[length] += markHash(code, letters[length]);
         else if (length === most) return length;
-        else letters[++length] = codes[part];
+        else letters[++length] = code;
       }
     }
     return length;

@@ -2,10 +2,14 @@ import { withRoom } from "../room.ts";
 import {
   ASCII_WORD,
   characterOf,
+  codeOfPart,
   codePointAt,
+  firstPartOf,
   LETTER,
   MARK,
   markHash,
+  partCountOf,
+  roleOf,
   SILENT,
   SPACE,
   SYMBOL,
@@ -120,14 +124,15 @@ export class Tokens {
         continue;
       }
       const length = utf8Length(lead);
-      const { role: own, codes } = characterOf(codePointAt(bytes, at));
+      const character = characterOf(codePointAt(bytes, at));
+      const own = roleOf(character);
       if (role === SPACE) {
-        if (own === SYMBOL && symbols) for (const code of codes) this.#pushSymbol(code, at, at + length);
+        if (own === SYMBOL && symbols) this.#pushSymbols(character, at, at + length);
         if (own !== LETTER && own !== UNSPACED) return at + length;
         role = own;
       } else if (own !== MARK && own !== SILENT && (own !== LETTER || role !== LETTER)) break;
-      for (let part = 0; own !== SILENT && part < codes.length; part++) {
-        const code = codes[part];
+      for (let part = firstPartOf(character), stop = part + partCountOf(character); part < stop; part++) {
+        const code = codeOfPart(part);
         if (code > 0) {
           high = Math.imul(high ^ code, HIGH_PRIME);
           low = Math.imul((low + code) | 0, LOW_PRIME);
@@ -140,8 +145,9 @@ export class Tokens {
     return at;
   }
 
-  #pushSymbol(code: number, start: number, end: number): void {
-    this.#push(mix(code), code, start, end, SYMBOL);
+  #pushSymbols(character: number, start: number, end: number): void {
+    for (let part = firstPartOf(character), stop = part + partCountOf(character); part < stop; part++)
+      this.#push(mix(codeOfPart(part)), codeOfPart(part), start, end, SYMBOL);
   }
 
   #push(high: number, low: number, start: number, end: number, role: number): void {
