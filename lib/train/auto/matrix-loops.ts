@@ -66,17 +66,3 @@ export function addScaled(
 ): void {
   for (let at = 0; at < length; at++) into[to + at] += times * values[from + at];
 }
-
-/** To the lower triangle only. */
-export function addOuterProduct(
-  sums: Float64Array,
-  vector: Float64Array,
-  from: number,
-  size: number,
-  times: number,
-): void {
-  for (let row = 0; row < size; row++) {
-    const scaled = times * vector[from + row];
-    for (let column = 0; column < row; column++) sums[row * size + column] += scaled * vector[from + column];
-  }
-}

@@ -1,6 +1,7 @@
 import { type Objective, solverOf } from "../../bayes/minimise.ts";
 import { toProbabilities } from "../../bayes/posterior.ts";
-import { addOuterProduct, addRows, addScaled, dotRows, ROWS_AT_ONCE } from "./matrix-loops.ts";
+import { Curvature } from "./curvature.ts";
+import { addRows, addScaled, dotRows, ROWS_AT_ONCE } from "./matrix-loops.ts";
 import type { ScoreMatrix } from "./score-matrix.ts";
 
 export interface TuningRows {
@@ -16,8 +17,8 @@ const OWN_WEIGHT_RIDGE = 2;
 /** So many scores are gone through twice while the processor's cache still holds them. */
 const BLOCK_VALUES = 2 ** 17;
 const IMMOVABLE = 1e15;
-/** Classes less likely than this do not move the gradient, or the curvature. */
-const NEGLIGIBLE = { error: 1e-4, probability: 1e-3 };
+/** Errors smaller than this do not move the gradient. */
+const NEGLIGIBLE_ERROR = 1e-4;
 
 const starts = new Int32Array(ROWS_AT_ONCE);
 const lanes = new Float64Array(ROWS_AT_ONCE);
@@ -151,7 +152,7 @@ export class TuningLoss implements Objective {
       const pull = (weights[row] * own) / (own + slip);
       for (let label = 0; label < classCount; label++) {
         const error = probabilities[first + label] - Number(label === labels[row]);
-        errors[at++] = pull * error * Number(Math.abs(error) >= NEGLIGIBLE.error);
+        errors[at++] = pull * error * Number(Math.abs(error) >= NEGLIGIBLE_ERROR);
       }
     }
     return loss;
@@ -194,40 +195,16 @@ export class TuningLoss implements Objective {
     }
   }
 
-  /** The Hessian's diagonal; but a text's scores are nearly alike, so each text gets its whole block. */
+  /** Divides a vector by the curvature at the point evaluated last. */
   curvature(): (vector: Float64Array) => void {
-    const { classCount, width, stride, values, views } = this.#matrix;
+    const { classCount, width } = this.#matrix;
+    const { ofBiases, ofShared, ofOwn, blocks } = new Curvature(
+      this.#matrix,
+      this.probabilities,
+      this.#rows.weights,
+    );
     const diagonal = this.#ridge.slice();
-    const ofShared = new Float64Array(width);
-    const ofOwn = new Float64Array(classCount * width);
-    const blocks = views
-      .filter(({ view }) => view.width > 1)
-      .map(({ view, slot }) => ({ slot, size: view.width, sums: new Float64Array(view.width ** 2) }));
-    const [means, gaps] = [new Float64Array(width), new Float64Array(width)];
-    // A part of the rows shows the curvature well enough.
-    const step = Math.ceil((this.probabilities.length * width) / 1e6);
-    for (let row = 0; row < this.#rows.labels.length; row++) {
-      const own = this.probabilities.subarray(row * classCount, (row + 1) * classCount);
-      let likely = 0;
-      means.fill(0);
-      for (let label = 0; label < classCount; label++) {
-        if (own[label] <= NEGLIGIBLE.probability) continue;
-        diagonal[label] += this.#rows.weights[row] * own[label] * (1 - own[label]);
-        likely += own[label];
-        if (row % step === 0)
-          addScaled(means, 0, values, (row * classCount + label) * stride, width, own[label]);
-      }
-      for (let label = 0; label < classCount && row % step === 0; label++) {
-        if (own[label] <= NEGLIGIBLE.probability || own[label] === likely) continue;
-        const weight = step * this.#rows.weights[row] * own[label];
-        for (let slot = 0, at = (row * classCount + label) * stride; slot < width; slot++, at++) {
-          gaps[slot] = values[at] - means[slot] / likely;
-          ofShared[slot] += weight * gaps[slot] * gaps[slot];
-          ofOwn[label * width + slot] += weight * (1 - own[label]) * values[at] * values[at];
-        }
-        for (const block of blocks) addOuterProduct(block.sums, gaps, block.slot, block.size, weight);
-      }
-    }
+    for (let label = 0; label < classCount; label++) diagonal[label] += ofBiases[label];
     for (let slot = 0; slot < width; slot++) diagonal[this.#starts[slot]] += ofShared[slot];
     this.#eachWeight((at, _shared, own) => {
       if (own >= 0) diagonal[own] += ofOwn[at];
