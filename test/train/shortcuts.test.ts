@@ -127,6 +127,21 @@ describe("what slows a model down must earn its place", () => {
     expect((await qualityOn(ordered, texts(3, 500, true))).accuracy).toBeGreaterThan(0.8);
   });
 
+  test("stems are left out where nearly every token is one character", async () => {
+    const long = (seed, spell) => {
+      const { below } = randomSource(seed);
+      const word = (row) => spell(below(8) === 0 ? 2 * below(100) + (row % 2) : below(200));
+      const rows = times(300, (row) => [times(100, () => word(row)).join(""), "ab"[row % 2]]);
+      return csv(["text", "label"], rows);
+    };
+    const character = (word) => String.fromCodePoint(0x4e00 + word);
+    const unspaced = await train(long(1, character), { columns: { text: "text" } });
+    expect(familiesOf(unspaced)).toEqual(["words", "pairs"]);
+    expect((await qualityOn(unspaced, long(2, character))).accuracy).toBeGreaterThan(0.75);
+    const mixed = (word) => (word < 160 ? character(word) : ` word${word} `);
+    expect(familiesOf(await train(long(1, mixed)))).toContain("stems");
+  });
+
   test("thousands of exact values are kept where they tell, and not where they recur by chance", async () => {
     const table = (seed, count) => {
       const { below } = randomSource(seed);

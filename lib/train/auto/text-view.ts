@@ -1,5 +1,6 @@
 import { shares, sum } from "../../bayes/posterior.ts";
 import { classTotals, featureTotals, type SparseCounts } from "../../bayes/sparse-counts.ts";
+import { LETTER } from "../../values/characters.ts";
 import { type Family, LONGEST_TEXT, TextFeatures } from "../../values/text-features.ts";
 import { type DataColumn, largest, NAMED_FEATURES } from "../fitting/data-column.ts";
 import { FamilyCounter, type FamilyCounts } from "./family-counter.ts";
@@ -9,6 +10,9 @@ import { massOfRecord, type Observations } from "./observations.ts";
 import type { View, WeightPrior } from "./view.ts";
 
 const LEAN: Family[] = ["words", "pairs", "stems"];
+/** A single character is its own stem: below this share of words among the tokens, stems only repeat them. */
+const FEWEST_WORDS = 0.05;
+const UNSPACED: Family[] = ["words", "pairs"];
 const RICH: Family[] = ["words", "phrases", "fragments", "neighbours"];
 /** Combinations of words that were seen once make a model several times larger, and no better. */
 const MOST_WITH_SINGLES = {
@@ -48,7 +52,9 @@ export class TextView implements View {
     { rich, columnCount }: TextOptions,
   ) {
     const { labels, mass, partial, tunable } = observations;
-    const names = rich ? RICH : LEAN;
+    const tokensPerRow = data.meanTokens(observations.rows);
+    const hasStems = () => data.meanTokens(observations.rows, LETTER) >= FEWEST_WORDS * tokensPerRow;
+    const names = rich ? RICH : hasStems() ? LEAN : UNSPACED;
     this.columns = [column];
     this.width = names.length * SCORES;
     this.#data = data;
@@ -57,7 +63,7 @@ export class TextView implements View {
 
     // Words were counted over all the data; there the sample only has to tell a word's mean amount.
     const step = (name: Family) => (partial && name === "words" ? Math.ceil(labels.length / 500) : 1);
-    const tokens = data.meanTokens(observations.rows) * labels.length;
+    const tokens = tokensPerRow * labels.length;
     const counters = names.map((name) => ({
       name,
       every: step(name),

@@ -143,15 +143,16 @@ export class DataColumn {
     return counter.finish(Array.from({ length: classCount }, (_, label) => label));
   }
 
-  /** Judged from a few of these sampled rows. */
-  meanTokens(rows: Int32Array): number {
+  /** Judged from a few of these sampled rows. Given a `role`, only such tokens count. */
+  meanTokens(rows: Int32Array, role?: number): number {
     const { bytes, bounds } = this.batch;
     const tokens = new Tokens();
     const looked = rows.filter((_, index) => index % Math.ceil(rows.length / 300) === 0);
     let total = 0;
     for (const row of looked) {
       tokens.readPieces(bytes, bounds[this.at(row)], bounds[this.at(row) + 1]);
-      total += Math.min(tokens.count, LONGEST_TEXT);
+      const roles = tokens.roles.subarray(0, Math.min(tokens.count, LONGEST_TEXT));
+      total += role === undefined ? roles.length : roles.filter((own) => own === role).length;
     }
     return total / looked.length;
   }
