@@ -3,8 +3,11 @@ import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readArtifact } from "../../lib/classify/artifact.ts";
 import { FamilyCounter } from "../../lib/train/auto/family-counter.ts";
+import { countTables } from "../../lib/train/count.ts";
+import { datasetOf } from "../../lib/train/fitting/dataset.ts";
+import { isPlainlyWeak } from "../../lib/train/reporting/lone-column.ts";
 import { qualityOn } from "./data.ts";
-import { csv, randomSource, times, train } from "./training.ts";
+import { csv, randomSource, tableOf, times, train } from "./training.ts";
 
 test("features counted by sorting are those counted in a map", () => {
   const key = fc.oneof(
@@ -100,6 +103,48 @@ test.each(["auto", "gaussian", "bernoulli", "multinomial"])(
     );
   },
 );
+
+describe("a column is spared the test for a leak only when it is plainly weak", () => {
+  const { below } = randomSource(8);
+  const jitter = () => below(100_000) / 200_000;
+  const withSuspect = (cellOf, classOf) =>
+    csv(
+      ["suspect", "other", "label"],
+      times(3000, (row) => [cellOf(classOf(row), row), below(100), `class${classOf(row)}`]),
+    );
+
+  test.each([
+    ["a category", "auto", (label) => `queue${label}`, (row) => row % 4],
+    [
+      "a number, in stripes",
+      "auto",
+      (label, row) => 10 * (label + 2 * ((row >> 1) % 2)) + jitter(),
+      (row) => row % 2,
+    ],
+    ["scattered codes", "auto", (label) => 2 * below(200) + label + 0.5, (row) => row % 2],
+    ["a number, of a rare class", "auto", (label) => 10 * label + jitter(), (row) => Number(row % 50 === 0)],
+    [
+      "a number, of small classes",
+      "gaussian",
+      (label) => 1e4 * label + jitter(),
+      (row) => (row % 4 ? 0 : row % 1000),
+    ],
+  ])("a leak in %s is found", async (_name, variant, cellOf, classOf) => {
+    const { report } = await train(withSuspect(cellOf, classOf), { variant });
+    expect(report.warnings).toContainEqual(
+      expect.objectContaining({ code: "label_leak", column: "suspect" }),
+    );
+  });
+
+  test("noise is weak, and the column beside it is not", async () => {
+    const rows = times(3000, (row) => [jitter(), below(50), (row % 5) + jitter(), `class${row % 5}`]);
+    const settings = { columns: { code: "category" } };
+    const table = tableOf(csv(["noise", "code", "telling", "label"], rows));
+    const dataset = datasetOf(await countTables([table], settings), settings);
+    const weak = dataset.columns.filter((column) => isPlainlyWeak(column, dataset));
+    expect(weak.map(({ name }) => name).sort()).toEqual(["code", "noise"]);
+  });
+});
 
 describe("what slows a model down must earn its place", () => {
   /** Ten classes show in their own words or, `inOrder`, only in which word follows which. */

@@ -8,6 +8,7 @@ import type { Dataset } from "../fitting/dataset.ts";
 import type { Learned } from "../fitting/learned.ts";
 import type { Warning } from "../report.ts";
 import { heldOutQuality } from "./held-out.ts";
+import { isPlainlyWeak } from "./lone-column.ts";
 
 const SUSPECTS = 3;
 const MOST_BLANK = 0.3;
@@ -31,6 +32,7 @@ export function leakWarnings(
   const givesItAway = (column: DataColumn) => {
     const blank = 1 - column.filledWeight / sum(dataset.classWeights);
     if (blank > MOST_BLANK || 1 - accuracy > 2 * tolerance(column.kind) + blank) return false;
+    if (isPlainlyWeak(column, dataset)) return false;
     return 1 - (qualityWith([column]).answered.accuracy ?? 0) <= tolerance(column.kind);
   };
   const leaks = largest(learned.support, SUSPECTS)
