@@ -79,7 +79,8 @@ export function learnAuto(dataset: Dataset): Learned {
 function materialOf({ columns }: Dataset, observations: Observations): Material {
   const { rows, classCount } = observations;
   const texts = [...columns.entries()].filter(([, { kind }]) => kind === "text");
-  const tokensPerRow = sum(texts.map(([, column]) => column.meanTokens(rows)));
+  const lengths = texts.map(([, column]) => column.meanLength(rows));
+  const tokensPerRow = sum(lengths.map(({ tokens }) => tokens));
   const options = {
     rich:
       tokensPerRow <= RICH_FEATURES_UP_TO.tokensPerRow &&
@@ -87,7 +88,9 @@ function materialOf({ columns }: Dataset, observations: Observations): Material 
     columnCount: columns.length,
   };
   const countTexts = (counted: Observations) =>
-    texts.map(([index, column]) => new TextView(column, index, counted, options));
+    texts.map(
+      ([index, column], at) => new TextView(column, index, counted, { ...options, length: lengths[at] }),
+    );
   const views = countTexts(observations);
   if (rows.length * classCount * sum(views.map(({ width }) => width)) < MOST_REMEMBERED) {
     for (const view of views) view.remember();

@@ -1,8 +1,7 @@
 import { shares, sum } from "../../bayes/posterior.ts";
 import { classTotals, featureTotals, type SparseCounts } from "../../bayes/sparse-counts.ts";
-import { LETTER } from "../../values/characters.ts";
 import { type Family, LONGEST_TEXT, TextFeatures } from "../../values/text-features.ts";
-import { type DataColumn, largest, NAMED_FEATURES } from "../fitting/data-column.ts";
+import { type DataColumn, largest, NAMED_FEATURES, type TextLength } from "../fitting/data-column.ts";
 import { FamilyCounter, type FamilyCounts } from "./family-counter.ts";
 import { FamilyGains, GAINS, SCORES } from "./family-gains.ts";
 import type { ModelBuilder } from "./model-builder.ts";
@@ -12,7 +11,7 @@ import type { View, WeightPrior } from "./view.ts";
 const LEAN: Family[] = ["words", "pairs", "stems"];
 /** A single character is its own stem: below this share of words among the tokens, stems only repeat them. */
 const FEWEST_WORDS = 0.05;
-const UNSPACED: Family[] = ["words", "pairs"];
+const STEMLESS: Family[] = ["words", "pairs"];
 const RICH: Family[] = ["words", "phrases", "fragments", "neighbours"];
 /** Combinations of words that were seen once make a model several times larger, and no better. */
 const MOST_WITH_SINGLES = {
@@ -31,6 +30,7 @@ export interface TextOptions {
   /** The rich families make some twenty features of a token, and pay where texts are short and not many. */
   rich: boolean;
   columnCount: number;
+  length: TextLength;
 }
 
 /** All the scores of one text column. */
@@ -49,12 +49,11 @@ export class TextView implements View {
     data: DataColumn,
     column: number,
     observations: Observations,
-    { rich, columnCount }: TextOptions,
+    { rich, columnCount, length }: TextOptions,
   ) {
     const { labels, mass, partial, tunable } = observations;
-    const tokensPerRow = data.meanTokens(observations.rows);
-    const hasStems = () => data.meanTokens(observations.rows, LETTER) >= FEWEST_WORDS * tokensPerRow;
-    const names = rich ? RICH : hasStems() ? LEAN : UNSPACED;
+    const lean = length.words >= FEWEST_WORDS * length.tokens ? LEAN : STEMLESS;
+    const names = rich ? RICH : lean;
     this.columns = [column];
     this.width = names.length * SCORES;
     this.#data = data;
@@ -63,7 +62,7 @@ export class TextView implements View {
 
     // Words were counted over all the data; there the sample only has to tell a word's mean amount.
     const step = (name: Family) => (partial && name === "words" ? Math.ceil(labels.length / 500) : 1);
-    const tokens = tokensPerRow * labels.length;
+    const tokens = length.tokens * labels.length;
     const counters = names.map((name) => ({
       name,
       every: step(name),

@@ -5,6 +5,7 @@ import type { Column } from "../../classify/artifact.ts";
 import { Cell, USABLE } from "../../classify/cells.ts";
 import type { Kind } from "../../classify/description.ts";
 import type { Variant } from "../../settings.ts";
+import { LETTER } from "../../values/characters.ts";
 import { KeyTable } from "../../values/key-table.ts";
 import { isUsableNumber } from "../../values/magnitude.ts";
 import { parseNumber } from "../../values/number.ts";
@@ -21,6 +22,12 @@ export const NAMED_FEATURES = 200;
 const LONGEST_NAME = 80;
 /** A word that does not turn up in this many is too rare to show. */
 const SPELLING_TOKENS = 500_000;
+
+export interface TextLength {
+  tokens: number;
+  /** The tokens that are neither symbols nor characters of an unspaced script. */
+  words: number;
+}
 
 /** A column that can be learned from: its counts over all rows, and its cells in the sample. */
 export class DataColumn {
@@ -143,18 +150,20 @@ export class DataColumn {
     return counter.finish(Array.from({ length: classCount }, (_, label) => label));
   }
 
-  /** Judged from a few of these sampled rows. Given a `role`, only such tokens count. */
-  meanTokens(rows: Int32Array, role?: number): number {
+  /** Judged from a few of these sampled rows. */
+  meanLength(rows: Int32Array): TextLength {
     const { bytes, bounds } = this.batch;
     const tokens = new Tokens();
     const looked = rows.filter((_, index) => index % Math.ceil(rows.length / 300) === 0);
-    let total = 0;
+    let all = 0;
+    let words = 0;
     for (const row of looked) {
       tokens.readPieces(bytes, bounds[this.at(row)], bounds[this.at(row) + 1]);
-      const roles = tokens.roles.subarray(0, Math.min(tokens.count, LONGEST_TEXT));
-      total += role === undefined ? roles.length : roles.filter((own) => own === role).length;
+      const count = Math.min(tokens.count, LONGEST_TEXT);
+      all += count;
+      for (let token = 0; token < count; token++) words += Number(tokens.roles[token] === LETTER);
     }
-    return total / looked.length;
+    return { tokens: all / looked.length, words: words / looked.length };
   }
 
   /** The commonest categories in the sample, as numbered in `column`, with their first spelling there. */
